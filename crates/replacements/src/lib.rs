@@ -1,0 +1,1 @@
+//! Kustomize-style replacements that reach into lists and embedded documents.

@@ -1,0 +1,1 @@
+//! The Starlark dialect of ytt, with budgets.

@@ -1,0 +1,1 @@
+//! The ytt engine: templates, overlays, data values, schemas and libraries.

@@ -1,0 +1,1 @@
+//! Overprint stamps Kubernetes objects from layered supply-chain templates.
