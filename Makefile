@@ -1,0 +1,40 @@
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build target/debug/overprint
+	cargo build --locked
+
+tools: ## Find or install etcd, the Kubernetes programs and Helm
+	@hack/tools
+
+demo: tools build ## Show an overlay at work in a throwaway cluster
+	@hack/cluster run hack/demo
+
+dev: tools build ## Keep a throwaway cluster and the controller running
+	@hack/cluster run hack/dev
+
+test: tools ## Run the unit and integration tests
+	cargo test --locked --workspace
+
+soak: tools ## Run the long fault tests
+	cargo test --locked --workspace --tests -- --ignored soak::
+
+# The test profile's binary serves here too, which saves a second build of every dependency.
+conformance: tools ## Run the conformance suites (SUITES="layers ytt" picks some)
+	cargo test --locked --workspace --no-run --quiet
+	@hack/conformance $(SUITES)
+
+lint: ## Check formatting, and run clippy and the other linters
+	cargo fmt --all --check
+	hack/lint
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+generate: build ## Regenerate crds/, the chart's copy of it, and config/
+	hack/generate
+
+check-generated: ## Fail if the chart's CRDs or config/ are stale (a test does so for crds/)
+	hack/generate --check
