@@ -1,1 +1,4 @@
 //! Overprint stamps Kubernetes objects from layered supply-chain templates.
+
+pub mod api;
+pub mod cli;

@@ -1,0 +1,40 @@
+//! The command line: one file per command, each with an `Args` and a `run`.
+//!
+//! Nothing is set up here. A command that needs a runtime or logging starts its own, so the others start at once.
+
+mod crds;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Stamps Kubernetes objects from layered supply-chain templates.
+#[derive(Parser)]
+#[command(name = "overprint", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Crds(crds::Args),
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Crds(args) => crds::run(args),
+    };
+    outcome.unwrap_or_else(|error| report(&error, ExitCode::FAILURE))
+}
+
+/// Prints an error and gives the exit code. A reader that has seen enough, such as `head`, is no failure.
+fn report(error: &anyhow::Error, failure: ExitCode) -> ExitCode {
+    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    if io_errors.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    failure
+}

@@ -1,0 +1,5 @@
+//! Runs the binary as users do, with no cluster.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+mod crds;
+mod support;
