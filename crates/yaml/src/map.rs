@@ -70,6 +70,13 @@ impl Map {
         index.places.find(index.hasher.hash_one(key), |place| is_key(&self.entries[*place].key)).copied()
     }
 
+    /// The places of the first entry to repeat an earlier key, and of that earlier one.
+    pub fn first_repeat(&self) -> Option<(usize, usize)> {
+        self.iter().enumerate().skip(1).find_map(|(place, entry)| {
+            self.position(&entry.key).filter(|first| *first < place).map(|first| (place, first))
+        })
+    }
+
     pub fn get(&self, key: &str) -> Option<&Node> {
         Some(&self.entries[self.position_of(key.as_bytes())?].item.value)
     }

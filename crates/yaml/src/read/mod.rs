@@ -1,0 +1,102 @@
+//! Reading YAML into nodes and comments.
+
+mod grammar;
+mod tokens;
+mod typing;
+
+use crate::{FileId, Item, Map, Node, Pos, deeper};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {}, column {}: {message}", pos.line, pos.column)]
+pub struct ParseError {
+    pub message: String,
+    pub pos: Pos,
+    pub help: Option<&'static str>,
+}
+
+impl ParseError {
+    fn new(message: impl Into<String>, pos: Pos) -> Box<Self> {
+        Box::new(Self { message: message.into(), pos, help: None })
+    }
+}
+
+/// Boxed inside the parser, so that results stay small.
+type Step<T> = Result<T, Box<ParseError>>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comment<'a> {
+    /// What follows the `#`.
+    pub text: &'a str,
+    pub pos: Pos,
+    /// Whether it follows the `|` or `>` of a block scalar, where ytt does not see it.
+    pub in_block_header: bool,
+}
+
+/// A file as written: maps may still repeat a key.
+#[derive(Clone, Debug, Default)]
+pub struct Stream<'a> {
+    pub documents: Vec<Item>,
+    pub comments: Vec<Comment<'a>>,
+    /// Whether the first document has no `---`.
+    pub starts_implicitly: bool,
+    pub has_repeated_keys: bool,
+    /// Each `<<` that overrides a key written before it, and that key.
+    pub overriding_merges: Vec<(Pos, Pos)>,
+}
+
+impl<'a> Stream<'a> {
+    /// Reads a file. `strict` refuses plain scalars whose type a reader could mistake.
+    pub fn parse(source: &'a [u8], file: FileId, strict: bool) -> Result<Self, ParseError> {
+        grammar::read(decode(source, file)?, file, strict).map_err(|error| *error)
+    }
+
+    /// The documents as plain YAML, in which a repeated key keeps its first place and its last value.
+    pub fn into_documents(mut self) -> Vec<Item> {
+        if self.has_repeated_keys {
+            self.documents.iter_mut().for_each(|document| collapse_repeated_keys(&mut document.value));
+        }
+        self.documents
+    }
+}
+
+/// Reads plain YAML, giving one item per document, empty ones included.
+pub fn parse(source: &[u8], file: FileId) -> Result<Vec<Item>, ParseError> {
+    Ok(Stream::parse(source, file, false)?.into_documents())
+}
+
+fn decode(source: &[u8], file: FileId) -> Result<&str, ParseError> {
+    let text = std::str::from_utf8(source).map_err(|error| {
+        let before = &source[..error.valid_up_to()];
+        let line = memchr::memchr_iter(b'\n', before).count() + 1;
+        let column = before.len() - memchr::memrchr(b'\n', before).map_or(0, |at| at + 1) + 1;
+        ParseError {
+            message: "the file is not valid UTF-8".into(),
+            pos: Pos { file, line: line as u32, column: column as u32 },
+            help: Some("save it as UTF-8; UTF-16 and legacy encodings are not read"),
+        }
+    })?;
+    Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
+}
+
+fn collapse_repeated_keys(node: &mut Node) {
+    match node {
+        Node::Map(map) => {
+            let mut collapsed = Map::with_capacity(map.len());
+            for entry in map.iter() {
+                let mut item = entry.item.clone();
+                deeper(|| collapse_repeated_keys(&mut item.value));
+                match collapsed.position(&entry.key) {
+                    Some(place) => collapsed.item_mut(place).value = item.value,
+                    None => collapsed.push(entry.key.clone(), item),
+                }
+            }
+            *node = collapsed.into();
+        }
+        Node::Seq(items) => {
+            for item in std::sync::Arc::make_mut(items).iter_mut() {
+                deeper(|| collapse_repeated_keys(&mut item.value));
+            }
+        }
+        _ => {}
+    }
+}
