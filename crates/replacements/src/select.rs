@@ -1,0 +1,144 @@
+//! Which objects a replacement reads from and writes to.
+
+use std::fmt;
+
+use overprint_yaml::{Node, Text};
+
+use crate::budget::Budget;
+use crate::error::Problem;
+use crate::labels::LabelSelector;
+use crate::path::Path;
+use crate::pattern::{Pattern, Patterns, has_operators};
+use crate::value::text_of;
+
+/// The fields that name an object, the most telling first.
+pub(crate) const ID_FIELDS: [&str; 5] = ["name", "kind", "namespace", "group", "version"];
+
+/// An object's values for [`ID_FIELDS`].
+pub(crate) struct Identity([Text; 5]);
+
+/// A field that Kubernetes defines as a string, such as a ConfigMap's value or an annotation.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TextField {
+    /// How many steps of the path lead to it, if the path passes one.
+    pub steps: Option<usize>,
+    pub base64: bool,
+    pub secret: bool,
+    /// A label or an annotation.
+    pub metadata: bool,
+}
+
+impl Identity {
+    pub fn of(object: &Node) -> Self {
+        let text = |keys| object.at(keys).and_then(text_of).unwrap_or_default();
+        let api_version = text(&["apiVersion"]);
+        let (group, version) = api_version.split_once('/').unwrap_or(("", &api_version));
+        let (name, kind, namespace) = (text(&["metadata", "name"]), text(&["kind"]), text(&["metadata", "namespace"]));
+        Self([&name, &kind, &namespace, group, version].map(Text::from))
+    }
+
+    /// Whether each field is as wanted. As in kustomize, having no namespace is being in `default`.
+    pub fn is(&self, wanted: &SourceId) -> bool {
+        let is_default = |field: usize| ID_FIELDS[field] == "namespace" && self.0[field].is_empty();
+        wanted.0.iter().all(|(field, text)| self.0[*field] == *text || (is_default(*field) && *text == *"default"))
+    }
+
+    pub fn text_field(&self, path: &Path) -> TextField {
+        let [_, kind, _, group, _] = &self.0;
+        let kind = if group.is_empty() { kind.as_bytes() } else { b"" };
+        let key = |step: usize| path.steps.get(step).map_or("", |step| &step.key);
+        let field = TextField { secret: kind == b"Secret", ..TextField::default() };
+        match (kind, key(0), key(1)) {
+            (b"Secret", "data", _) | (b"ConfigMap", "binaryData", _) => {
+                TextField { steps: Some(2), base64: true, ..field }
+            }
+            (b"Secret", "stringData", _) | (b"ConfigMap", "data", _) => TextField { steps: Some(2), ..field },
+            (_, "metadata", "annotations" | "labels") => TextField { steps: Some(3), metadata: true, ..field },
+            _ => field,
+        }
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [name, kind, namespace, ..] = &self.0;
+        let separator = if namespace.is_empty() { "" } else { "/" };
+        write!(f, "{kind} {namespace}{separator}{name}")
+    }
+}
+
+/// The exact values that a source asks for, each with its index in [`ID_FIELDS`].
+#[derive(Clone, Debug)]
+pub(crate) struct SourceId(pub Vec<(usize, Text)>);
+
+impl fmt::Display for SourceId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fields: Vec<_> = self.0.iter().map(|(field, text)| format!("{}: {text}", ID_FIELDS[*field])).collect();
+        write!(f, "{{{}}}", fields.join(", "))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Matcher {
+    Exactly(Text),
+    Whole(Pattern),
+}
+
+impl Matcher {
+    pub fn new(text: &str, patterns: &mut Patterns) -> Result<Self, String> {
+        if !has_operators(text) && !text.contains('.') {
+            return Ok(Self::Exactly(text.into()));
+        }
+        let pattern = patterns.compile(&format!("^(?:{text})$"));
+        pattern.map(Self::Whole).map_err(|error| format!("`{text}` is not a valid regular expression: {error}"))
+    }
+}
+
+/// A `select`, or one entry of a `reject`.
+#[derive(Clone, Debug)]
+pub(crate) struct Selector {
+    /// Each matcher with its index in [`ID_FIELDS`].
+    pub id: Vec<(usize, Matcher)>,
+    pub labels: LabelSelector,
+    pub annotations: LabelSelector,
+}
+
+impl Selector {
+    pub fn selects(&self, identity: &Identity, object: &Node, budget: &Budget) -> Result<bool, Problem> {
+        Ok(self.matches_id(identity, budget)? && self.matches_metadata(object, budget)?)
+    }
+
+    /// As in kustomize, either half of an entry is enough to reject, and an empty half rejects nothing.
+    pub fn rejects(&self, identity: &Identity, object: &Node, budget: &Budget) -> Result<bool, Problem> {
+        budget.work(1)?;
+        Ok((!self.id.is_empty() && self.matches_id(identity, budget)?)
+            || (self.has_metadata_terms() && self.matches_metadata(object, budget)?))
+    }
+
+    fn matches_id(&self, identity: &Identity, budget: &Budget) -> Result<bool, Problem> {
+        for (field, matcher) in &self.id {
+            let text = &identity.0[*field];
+            let matches = match matcher {
+                Matcher::Exactly(wanted) => text == wanted,
+                Matcher::Whole(pattern) => pattern.is_found_in(&text.to_str_lossy(), budget)?,
+            };
+            if !matches {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn has_metadata_terms(&self) -> bool {
+        !self.labels.is_empty() || !self.annotations.is_empty()
+    }
+
+    fn matches_metadata(&self, object: &Node, budget: &Budget) -> Result<bool, Problem> {
+        if !self.has_metadata_terms() {
+            return Ok(true);
+        }
+        budget.work(self.labels.length + self.annotations.length)?;
+        Ok(self.labels.matches(object.at(&["metadata", "labels"]))
+            && self.annotations.matches(object.at(&["metadata", "annotations"])))
+    }
+}
