@@ -1,6 +1,6 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build tools demo dev test soak conformance lint generate check-generated
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,8 +33,20 @@ lint: ## Check formatting, and run clippy and the other linters
 	hack/lint
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
-generate: build ## Regenerate crds/, the chart's copy of it, and config/
+generate: ## Regenerate crds/, the chart's copy of it, and config/
+	cargo run --locked --quiet -- crds --output-dir crds
 	hack/generate
 
 check-generated: ## Fail if the chart's CRDs or config/ are stale (a test does so for crds/)
 	hack/generate --check
+
+# On Linux the binary is static, so that it runs on any distribution and in an empty image.
+STATIC = $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
+
+release: ## Build an optimised dist/overprint
+	cargo rustc --locked --release --bin overprint -- $(STATIC)
+	mkdir -p dist
+	cp "$${CARGO_TARGET_DIR:-target}/release/overprint" dist/
+
+dist: release ## Pack it into an archive in dist/
+	@hack/dist

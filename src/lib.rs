@@ -1,4 +1,5 @@
 //! Overprint stamps Kubernetes objects from layered supply-chain templates.
 
+pub mod admission;
 pub mod api;
 pub mod cli;
