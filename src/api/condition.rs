@@ -19,6 +19,7 @@ pub mod condition_type {
     pub const HEALTHY: &str = "Healthy";
     pub const RUN_TEMPLATE_READY: &str = "RunTemplateReady";
     pub const STAMPED_OBJECT_CONDITION: &str = "StampedObjectCondition";
+    pub const SUSPENDED: &str = "Suspended";
 }
 
 const MAX_MESSAGE_BYTES: usize = 32768;

@@ -24,3 +24,8 @@ pub const YTT_PATH: &str = "carto.run/ytt-path";
 pub const RUN_DIGEST: &str = "carto.run/run-digest";
 /// Annotation on a run: its place among the runs of its step, from 1.
 pub const RUN_NUMBER: &str = "carto.run/run-number";
+
+/// Annotation on a mutable object: the digest of the rendering that was last applied to it.
+pub const RENDERING_DIGEST: &str = "carto.run/rendering-digest";
+/// Annotation on an owner: while it is "true", nothing is written to the owner's objects.
+pub const SUSPEND: &str = "carto.run/suspend";

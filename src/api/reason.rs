@@ -2,6 +2,7 @@
 
 pub const READY: &str = "Ready";
 pub const UNKNOWN: &str = "Unknown";
+pub const SUSPENDED: &str = "Suspended";
 
 // Templates
 pub const LAYER_INVALID: &str = "LayerInvalid";
@@ -59,5 +60,6 @@ pub const SUCCEEDED_CONDITION: &str = "SucceededCondition";
 // Events
 pub const STAMPED_OBJECT_APPLIED: &str = "StampedObjectApplied";
 pub const STAMPED_OBJECT_REMOVED: &str = "StampedObjectRemoved";
+pub const UNKNOWN_FIELDS_DROPPED: &str = "UnknownFieldsDropped";
 pub const RESOURCE_OUTPUT_CHANGED: &str = "ResourceOutputChanged";
 pub const RESOURCE_HEALTHY_STATUS_CHANGED: &str = "ResourceHealthyStatusChanged";
