@@ -2969,8 +2969,8 @@ spec:
               adopted:
                 additionalProperties:
                   type: string
-                description: 'Objects taken over from Cartographer and unchanged since:
-                  UID to the digest of the rendering that they matched.'
+                description: Objects taken over from Cartographer and unchanged since,
+                  each with the digest of its rendering.
                 type: object
               conditions:
                 description: Whether a blueprint was found, then ResourcesSubmitted,
@@ -3828,8 +3828,8 @@ spec:
               adopted:
                 additionalProperties:
                   type: string
-                description: 'Objects taken over from Cartographer and unchanged since:
-                  UID to the digest of the rendering that they matched.'
+                description: Objects taken over from Cartographer and unchanged since,
+                  each with the digest of its rendering.
                 type: object
               conditions:
                 description: Whether a blueprint was found, then ResourcesSubmitted,

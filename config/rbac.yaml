@@ -22,18 +22,21 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [carto.run]
   resources: ["*/status"]
-  verbs: [patch, update]
+  verbs: [patch]
 # Layers, and the accounts that owners name.
 - apiGroups: [""]
-  resources: [configmaps, serviceaccounts]
+  resources: [configmaps]
   verbs: [list, watch]
+- apiGroups: [""]
+  resources: [serviceaccounts]
+  verbs: [get, list, watch]
 # Everything done for an owner is done with a token of its service account.
 - apiGroups: [""]
   resources: [serviceaccounts/token]
   verbs: [create]
-- apiGroups: ["", events.k8s.io]
+- apiGroups: [""]
   resources: [events]
-  verbs: [create, patch]
+  verbs: [create]
 - apiGroups: ["*"]
   resources: ["*"]
   verbs: [list, watch]
@@ -60,7 +63,7 @@ metadata:
 rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
-  verbs: [get, create, patch, update]
+  verbs: [get, list, watch, create, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

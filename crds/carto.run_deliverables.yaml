@@ -94,7 +94,7 @@ spec:
               adopted:
                 additionalProperties:
                   type: string
-                description: 'Objects taken over from Cartographer and unchanged since: UID to the digest of the rendering that they matched.'
+                description: Objects taken over from Cartographer and unchanged since, each with the digest of its rendering.
                 type: object
               conditions:
                 description: Whether a blueprint was found, then ResourcesSubmitted, ResourcesHealthy and Ready.

@@ -1,7 +1,6 @@
 //! The status of a Workload or Deliverable.
 
 use std::collections::BTreeMap;
-use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -32,9 +31,6 @@ pub struct OwnerStatus {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub orphans: Vec<Orphan>,
     /// Objects taken over from Cartographer and unchanged since, each with the digest of its rendering.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub adopted: BTreeMap<String, String>,
-    /// Objects taken over from Cartographer and unchanged since: UID to the digest of the rendering that they matched.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub adopted: BTreeMap<String, String>,
 }
