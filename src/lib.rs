@@ -3,3 +3,4 @@
 pub mod admission;
 pub mod api;
 pub mod cli;
+pub mod stamp;

@@ -1,0 +1,47 @@
+//! Everything that decides what is stamped. It does no I/O, so the controller and the CLI cannot disagree.
+//!
+//! ```text
+//! TemplateDefinition + ConfigMaps ──compile──▶ Template ─┐       (once per revision)
+//!                                                        ├─▶ RenderJob ─▶ Rendered ─▶ Account ─▶ Stored
+//! Owner ─▶ Blueprint ─▶ for each step: ──────▶ Context ──┘                                         │
+//!                                                 ▲───────────── outputs ◀─────────────────────────┤
+//!                                                                status  ◀───────── health ◀───────┘
+//! ```
+//!
+//! [`reconcile`] and [`reconcile_runnable`] make one pass over an owner. Whoever calls them supplies the I/O, as a
+//! [`Cluster`] and its [`Account`].
+
+mod blueprint;
+mod cluster;
+mod context;
+mod health;
+mod interpolate;
+mod json;
+mod jsonpath;
+mod labels;
+mod outputs;
+mod owner;
+mod params;
+mod pass;
+mod preview;
+mod quantity;
+mod secrets;
+mod selector;
+mod template;
+mod typed_view;
+
+pub use blueprint::Blueprint;
+pub use cluster::{Account, AccountError, ApiError, ApiErrorKind, Cluster, Listing, Query, Stored, Write};
+pub use context::{Context, Inputs};
+pub use json::{reference_to, sha256, text_at, to_node};
+pub use jsonpath::{JsonPath, PathError};
+pub use labels::Labels;
+pub use outputs::Output;
+pub use owner::Owner;
+pub use params::merge_params;
+pub use pass::{Event, Outcome, StepOutcome, reconcile, reconcile_runnable};
+pub use secrets::Secrets;
+pub use selector::{FileSelector, file_selectors};
+pub use template::{
+    FINISHING, Flaw, Layer, LayerKind, Origin, RenderError, RenderJob, RenderOptions, Rendered, Template, Trace,
+};
