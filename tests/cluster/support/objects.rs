@@ -21,6 +21,18 @@ pub fn yaml(text: &str) -> Value {
     yaml_serde::from_str(text).unwrap()
 }
 
+/// The reference that an object stamped for `owner` carries.
+pub fn owner_reference(owner: &Value) -> Value {
+    json!({
+        "apiVersion": owner["apiVersion"],
+        "kind": owner["kind"],
+        "name": owner["metadata"]["name"],
+        "uid": owner["metadata"]["uid"],
+        "controller": true,
+        "blockOwnerDeletion": true,
+    })
+}
+
 /// What discovery last said.
 #[derive(Default)]
 pub(super) struct Kinds(Mutex<Vec<(ApiResource, Scope)>>);
