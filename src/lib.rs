@@ -3,4 +3,5 @@
 pub mod admission;
 pub mod api;
 pub mod cli;
+pub mod offline;
 pub mod stamp;

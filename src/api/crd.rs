@@ -1,5 +1,7 @@
 //! The CustomResourceDefinitions: derived from the types, then narrowed where two kinds share a type.
 
+use std::sync::OnceLock;
+
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
     CustomResourceColumnDefinition, CustomResourceDefinition, JSON, JSONSchemaProps, JSONSchemaPropsOrArray,
     JSONSchemaPropsOrBool,
@@ -9,23 +11,32 @@ use kube::CustomResourceExt;
 use super::TemplateKind::{Config, Deployment, Image, Plain, Source};
 use super::*;
 
+type Derive = fn() -> CustomResourceDefinition;
+
+const KINDS: [(&str, Derive); 11] = [
+    ("ClusterConfigTemplate", ClusterConfigTemplate::crd),
+    ("ClusterDelivery", ClusterDelivery::crd),
+    ("ClusterDeploymentTemplate", ClusterDeploymentTemplate::crd),
+    ("ClusterImageTemplate", ClusterImageTemplate::crd),
+    ("ClusterRunTemplate", ClusterRunTemplate::crd),
+    ("ClusterSourceTemplate", ClusterSourceTemplate::crd),
+    ("ClusterSupplyChain", ClusterSupplyChain::crd),
+    ("ClusterTemplate", ClusterTemplate::crd),
+    ("Deliverable", Deliverable::crd),
+    ("Runnable", Runnable::crd),
+    ("Workload", Workload::crd),
+];
+
 /// All eleven, ordered by name.
 pub fn crds() -> Vec<CustomResourceDefinition> {
-    let mut crds = vec![
-        ClusterConfigTemplate::crd(),
-        ClusterDelivery::crd(),
-        ClusterDeploymentTemplate::crd(),
-        ClusterImageTemplate::crd(),
-        ClusterRunTemplate::crd(),
-        ClusterSourceTemplate::crd(),
-        ClusterSupplyChain::crd(),
-        ClusterTemplate::crd(),
-        Deliverable::crd(),
-        Runnable::crd(),
-        Workload::crd(),
-    ];
-    crds.iter_mut().for_each(finish);
-    crds
+    KINDS.iter().map(|(_, derive)| finish(derive())).collect()
+}
+
+/// The schema of one of the kinds.
+pub fn schema_of(kind: &str) -> Option<&'static JSONSchemaProps> {
+    static SCHEMAS: [OnceLock<Option<JSONSchemaProps>>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
+    let (schema, (_, derive)) = SCHEMAS.iter().zip(KINDS).find(|(_, (name, _))| *name == kind)?;
+    schema.get_or_init(|| finish(derive()).spec.versions.pop()?.schema?.open_api_v3_schema).as_ref()
 }
 
 /// The name of a definition's file in `crds/`.
@@ -33,7 +44,7 @@ pub fn crd_file_name(crd: &CustomResourceDefinition) -> String {
     format!("{}_{}.yaml", crd.spec.group, crd.spec.names.plural)
 }
 
-fn finish(crd: &mut CustomResourceDefinition) {
+fn finish(mut crd: CustomResourceDefinition) -> CustomResourceDefinition {
     let names = &mut crd.spec.names;
     names.list_kind = Some(format!("{}List", names.kind));
     names.categories.take_if(|categories| categories.is_empty());
@@ -45,6 +56,7 @@ fn finish(crd: &mut CustomResourceDefinition) {
             narrow(&names.kind, root);
         }
     }
+    crd
 }
 
 fn columns(kind: &str) -> Vec<CustomResourceColumnDefinition> {

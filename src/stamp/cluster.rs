@@ -7,6 +7,7 @@ use overprint_yaml::Node;
 use super::blueprint::Blueprint;
 use super::json::{items, reference_to, text_at};
 use super::outputs::Output;
+use super::pass::StepOutcome;
 use super::template::{RenderError, RenderJob, RenderOptions, Rendered, Template};
 use crate::api::{ObjectRef, OwnerKind, StampedRef, TemplateKind};
 
@@ -30,8 +31,8 @@ pub trait Cluster: Sync {
     /// The means to act as a service account.
     fn account(&self, namespace: &str, name: &str) -> impl Future<Output = Result<Self::Account, AccountError>> + Send;
 
-    /// An output to use for a step whose object gives none. Only a preview has one.
-    fn assumed_output(&self, _step: &str) -> Option<Output> {
+    /// An output to pass on in place of what the step gave. Only a preview, whose objects never run, has one.
+    fn assumed_output(&self, _step: &StepOutcome, _deployment: Option<&Output>) -> Option<Output> {
         None
     }
 }

@@ -79,14 +79,14 @@ pub(super) fn label_value(name: &str) -> Cow<'_, str> {
     format!("{kept}-{}", &digest["sha256:".len()..][..DIGEST_LENGTH]).trim_start_matches('-').to_owned().into()
 }
 
-pub(super) fn is_label_value(text: &str) -> bool {
+pub fn is_label_value(text: &str) -> bool {
     let ends = [text.bytes().next(), text.bytes().next_back()];
     text.len() <= MAX_VALUE_LENGTH
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
         && ends.iter().flatten().all(u8::is_ascii_alphanumeric)
 }
 
-pub(super) fn is_label_key(text: &str) -> bool {
+pub fn is_label_key(text: &str) -> bool {
     let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
     let is_domain = |prefix: &str| prefix.len() <= 253 && prefix.split('.').all(is_dns_label);
     !name.is_empty() && is_label_value(name) && prefix.is_none_or(is_domain)

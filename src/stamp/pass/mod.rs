@@ -9,6 +9,8 @@ mod takeover;
 
 use std::sync::Arc;
 
+use overprint_yaml::Item;
+
 pub use self::runnable::reconcile_runnable;
 use self::step::StepPass;
 use super::blueprint::{Blueprint, Vocabulary};
@@ -47,6 +49,21 @@ pub struct StepOutcome {
     pub output: Option<Output>,
     /// ResourceSubmitted, or a Runnable's RunTemplateReady.
     pub submitted: Condition,
+    /// Healthy, or a Runnable's StampedObjectCondition.
+    pub healthy: Option<Condition>,
+    /// Whether all of the objects were submitted, or the input was passed through.
+    pub is_complete: bool,
+}
+
+impl StepOutcome {
+    pub fn objects(&self) -> &[Item] {
+        self.rendered.as_ref().map_or(&[], |rendered| &rendered.objects)
+    }
+
+    /// Whether it did nothing because an earlier step has no output yet.
+    pub fn is_waiting(&self) -> bool {
+        self.submitted.reason == reason::WAITING_FOR_INPUTS
+    }
 }
 
 impl<Status> Outcome<Status> {

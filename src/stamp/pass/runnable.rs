@@ -23,11 +23,10 @@ pub async fn reconcile_runnable(runnable: &Runnable, cluster: &impl Cluster, now
         previous: &previous,
         outcome: Outcome::new(RunnableStatus { observed_generation: owner.generation(), ..previous.clone() }),
         step: StepOutcome { name: runnable.spec.run_template_ref.name.clone(), ..StepOutcome::default() },
-        stamped: None,
         secrets: Secrets::default(),
     };
     let result = pass.run(cluster).await;
-    let RunnablePass { mut outcome, mut step, stamped, secrets, .. } = pass;
+    let RunnablePass { mut outcome, mut step, secrets, .. } = pass;
     step.submitted = match result {
         Ok(()) => Condition::new(condition_type::RUN_TEMPLATE_READY, True, reason::READY, ""),
         Err(failure) => {
@@ -35,7 +34,7 @@ pub async fn reconcile_runnable(runnable: &Runnable, cluster: &impl Cluster, now
             Failure { message: secrets.hide(failure.message), ..failure }.condition(condition_type::RUN_TEMPLATE_READY)
         }
     };
-    let conditions = Condition::with_ready([step.submitted.clone()].into_iter().chain(stamped).collect());
+    let conditions = Condition::with_ready([step.submitted.clone()].into_iter().chain(step.healthy.clone()).collect());
     outcome.status.conditions = Condition::settle(conditions, &previous.conditions, owner.generation(), now);
     outcome.steps.push(step);
     outcome
@@ -47,8 +46,6 @@ struct RunnablePass<'a> {
     previous: &'a RunnableStatus,
     outcome: Outcome<RunnableStatus>,
     step: StepOutcome,
-    /// StampedObjectCondition, once there is an account to act as.
-    stamped: Option<Condition>,
     secrets: Secrets,
 }
 
@@ -57,7 +54,8 @@ impl RunnablePass<'_> {
         let (owner, spec) = (self.owner, &self.runnable.spec);
         let (namespace, name) = (owner.namespace(), &spec.run_template_ref.name);
         let account = account_for(owner, None, cluster).await?;
-        self.stamped = Some(Condition::new(condition_type::STAMPED_OBJECT_CONDITION, Unknown, reason::UNKNOWN, ""));
+        self.step.healthy =
+            Some(Condition::new(condition_type::STAMPED_OBJECT_CONDITION, Unknown, reason::UNKNOWN, ""));
 
         let template = cluster.template(TemplateKind::Run, name).await.ok_or_else(|| {
             Failure::new(reason::RUN_TEMPLATE_NOT_FOUND, format!("unable to get run template [{name}]: not found"))
@@ -89,13 +87,15 @@ impl RunnablePass<'_> {
             }
         })?;
         let current = settled.current.reference();
+        self.step.is_complete = true;
         self.outcome.schedule(settled.again);
         self.outcome.status.stamped_ref = Some(current.clone());
         self.outcome.status.current_run = Some(settled.record);
         if condition_of(&settled.current.object, "Succeeded").is_some() {
             let Condition { status, message, .. } = template.health.judge(Some(&settled.current.object), false);
             let type_ = condition_type::STAMPED_OBJECT_CONDITION;
-            self.stamped = Some(Condition::new(type_, status, reason::SUCCEEDED_CONDITION, self.secrets.hide(message)));
+            self.step.healthy =
+                Some(Condition::new(type_, status, reason::SUCCEEDED_CONDITION, self.secrets.hide(message)));
         }
 
         let Some(success) = settled.newest_success else { return Ok(()) };

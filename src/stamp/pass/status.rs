@@ -12,8 +12,8 @@ use crate::stamp::preview::preview_and_digest;
 pub(super) fn entry(report: &Report<'_>, owner: &Owner, now: &str, events: &mut Vec<Event>) -> StepStatus {
     let nothing = StepStatus::default();
     let previous = report.previous.unwrap_or(&nothing);
-    let (mut entry, healthy) = if report.is_complete || previous.refs().chain(&report.refs).next().is_none() {
-        (fresh_entry(report, previous, now), report.healthy.as_ref())
+    let (mut entry, healthy) = if report.outcome.is_complete || previous.refs().chain(&report.refs).next().is_none() {
+        (fresh_entry(report, previous, now), report.outcome.healthy.as_ref())
     } else {
         // The step's objects stay, so what was known of them stays too. Those that were applied must not be forgotten.
         let mut entry =
@@ -23,7 +23,7 @@ pub(super) fn entry(report: &Report<'_>, owner: &Owner, now: &str, events: &mut 
                 entry.additional_refs.push(reference.clone());
             }
         }
-        (entry, healthy_of(previous).or(report.healthy.as_ref()))
+        (entry, healthy_of(previous).or(report.outcome.healthy.as_ref()))
     };
     let conditions = [&report.outcome.submitted].into_iter().chain(healthy).cloned().collect();
     entry.conditions =

@@ -38,9 +38,6 @@ pub(super) struct Report<'a> {
     /// The objects that were submitted, even if a later one failed.
     pub refs: Vec<StampedRef>,
     pub current_run: Option<CurrentRun>,
-    /// Whether all of the objects were submitted, or the input was passed through.
-    pub is_complete: bool,
-    pub healthy: Option<Condition>,
     /// Those of this step and of all before it.
     pub secrets: Secrets,
     pub again: Again,
@@ -70,6 +67,7 @@ impl<'a, C: Cluster> StepPass<'a, C> {
     /// Runs the steps in order, one for each call.
     pub async fn run(&mut self, place: usize) -> &Report<'a> {
         let step = &self.blueprint.spec().resources[place];
+        let supply = self.supply(step);
         let mut report = Report {
             step,
             previous: self
@@ -82,13 +80,11 @@ impl<'a, C: Cluster> StepPass<'a, C> {
             outcome: StepOutcome { name: step.name.clone(), ..StepOutcome::default() },
             refs: Vec::new(),
             current_run: None,
-            is_complete: false,
-            healthy: None,
             secrets: self.reports.last().map(|earlier| earlier.secrets.clone()).unwrap_or_default(),
             again: Again::OnChange,
-            is_broken: false,
+            is_broken: supply.is_broken,
         };
-        report.outcome.submitted = match self.submit(place, &mut report).await {
+        report.outcome.submitted = match self.submit(place, &supply, &mut report).await {
             Ok(reason) => Condition::new(condition_type::RESOURCE_SUBMITTED, True, reason, ""),
             Err(failure) => {
                 report.again = failure.again;
@@ -96,10 +92,12 @@ impl<'a, C: Cluster> StepPass<'a, C> {
                 Failure { message, ..failure }.condition(condition_type::RESOURCE_SUBMITTED)
             }
         };
-        if let (None, Some(template)) = (&report.healthy, &report.outcome.template) {
-            report.healthy = Some(template.health.judge(None, false));
+        if let (None, Some(template)) = (&report.outcome.healthy, &report.outcome.template) {
+            report.outcome.healthy = Some(template.health.judge(None, false));
         }
-        report.outcome.output = self.cluster.assumed_output(&step.name).or(report.outcome.output);
+        if let Some(output) = self.cluster.assumed_output(&report.outcome, supply.inputs.deployment.as_ref()) {
+            report.outcome.output = Some(output);
+        }
         self.reports.push(report);
         &self.reports[place]
     }
@@ -110,16 +108,14 @@ impl<'a, C: Cluster> StepPass<'a, C> {
     }
 
     /// Gives the reason of a true ResourceSubmitted.
-    async fn submit(&self, place: usize, report: &mut Report<'a>) -> Result<&'static str, Failure> {
+    async fn submit(&self, place: usize, supply: &Supply, report: &mut Report<'a>) -> Result<&'static str, Failure> {
         let step = report.step;
-        let supply = self.supply(step);
-        report.is_broken = supply.is_broken;
         let choice = self.blueprint.choose(place, self.owner);
         let name = match choice.map_err(|(reason, message)| Failure::new(reason, message))? {
             Choice::Template(name) => name,
             Choice::PassThrough(input) => {
-                report.outcome.output = Some(self.pass_through(step, input, &supply)?);
-                report.is_complete = true;
+                report.outcome.output = Some(self.pass_through(step, input, supply)?);
+                report.outcome.is_complete = true;
                 return Ok(reason::PASS_THROUGH);
             }
         };
@@ -129,7 +125,7 @@ impl<'a, C: Cluster> StepPass<'a, C> {
         })?;
         report.outcome.template = Some(template.clone());
 
-        let rendered = self.render(&template, &supply, report).await?;
+        let rendered = self.render(&template, supply, report).await?;
         let objects = rendered.objects.clone();
         report.outcome.rendered = Some(rendered);
         objects.iter().for_each(|object| report.secrets.add(&object.value));
@@ -137,14 +133,14 @@ impl<'a, C: Cluster> StepPass<'a, C> {
             Lifecycle::Mutable => self.apply(&objects, report).await.map(|first| (first.clone(), Some(first)))?,
             _ => self.start_run(&template, &objects[0].value, report).await?,
         };
-        report.is_complete = true;
+        report.outcome.is_complete = true;
         [&current].into_iter().chain(&source).for_each(|stored| report.secrets.add(&stored.object));
 
         let output =
             template.outputs.read(source.as_ref().map(|stored| &stored.object), supply.inputs.deployment.as_ref());
         let mut healthy = template.health.judge(Some(&current.object), matches!(output, Ok(Some(_))));
         healthy.message = report.secrets.hide(healthy.message);
-        let health = report.healthy.insert(healthy).status;
+        let health = report.outcome.healthy.insert(healthy).status;
         report.outcome.output = output.map_err(|problem| self.no_output(step, problem, &current, health))?;
         Ok(reason::RESOURCE_SUBMISSION_COMPLETE)
     }

@@ -7,7 +7,7 @@ use overprint_yaml::{Entry, Excess, FileId, Item, Map, Node, Pos, measure};
 use super::{RenderError, Template};
 use crate::api::Lifecycle;
 use crate::stamp::context::Context;
-use crate::stamp::json::{plain_text, reference_to, text_at};
+use crate::stamp::json::{conform_to_json, plain_text, reference_to, text_at};
 
 /// The position of the fields that are set here.
 pub const FINISHING: Pos = Pos { file: FileId(u32::MAX), line: 1, column: 1 };
@@ -35,9 +35,7 @@ pub(super) fn finish(objects: &mut Vec<Item>, template: &Template, context: &Con
     for (index, object) in objects.iter_mut().enumerate() {
         let mut finish_one = |object: &mut Node| {
             room -= measure(object, room, MAX_DEPTH).map_err(describe)?;
-            if !is_json(object) {
-                make_json(object)?;
-            }
+            conform_to_json(object)?;
             claim(object, context)?;
             if count > 1 && !names.insert(identity(object)) {
                 return Err(format!("{} is rendered twice", identity(object)));
@@ -64,45 +62,6 @@ fn describe(excess: Excess) -> String {
 fn identity(object: &Node) -> String {
     let reference = reference_to(object);
     format!("{} {}", [&reference.kind, reference.group()].join(".").trim_end_matches('.'), reference.name)
-}
-
-fn is_json(node: &Node) -> bool {
-    match node {
-        Node::Map(map) => map.iter().all(|entry| entry.key.as_text().is_some() && is_json(&entry.item.value)),
-        Node::Seq(items) => items.iter().all(|item| is_json(&item.value)),
-        Node::Float(number) => number.is_finite() && as_integer(*number).is_none(),
-        _ => true,
-    }
-}
-
-fn as_integer(number: f64) -> Option<i64> {
-    (number.fract() == 0.0 && number.abs() < 2_f64.powi(63)).then_some(number as i64)
-}
-
-/// Gives YAML the meaning that it has once it has been through JSON: keys are strings, and `2.0` is `2`.
-fn make_json(node: &mut Node) -> Result<(), String> {
-    match node {
-        Node::Float(number) if !number.is_finite() => return Err("an object cannot hold .inf or .nan".into()),
-        Node::Float(number) => *node = as_integer(*number).map_or(Node::Float(*number), Node::Int),
-        Node::Seq(_) => {
-            let mut items = node.as_seq_mut().into_iter().flat_map(|items| items.iter_mut());
-            items.try_for_each(|item| make_json(&mut item.value))?;
-        }
-        Node::Map(map) => {
-            let mut converted = Map::with_capacity(map.len());
-            for Entry { key, item } in map.iter() {
-                if key.is_collection() {
-                    return Err(format!("a key must be a string, not {}", key.type_name()));
-                }
-                let mut item = item.clone();
-                make_json(&mut item.value)?;
-                converted.set(Node::from(&*plain_text(key)), item);
-            }
-            *node = converted.into();
-        }
-        _ => {}
-    }
-    Ok(())
 }
 
 fn claim(object: &mut Node, context: &Context) -> Result<(), String> {

@@ -7,7 +7,7 @@ mod layers;
 use std::sync::Arc;
 
 use k8s_openapi::api::core::v1::ConfigMap;
-use overprint_yaml::{FileId, Item};
+use overprint_yaml::{FileId, Item, Node};
 
 use self::engine::Engine;
 pub use self::engine::{RenderError, RenderOptions, Trace};
@@ -17,7 +17,7 @@ use super::context::Context;
 use super::health::Health;
 use super::json::{sha256, to_json, to_node};
 use super::jsonpath::JsonPath;
-use super::outputs::OutputRule;
+use super::outputs::{Output, OutputRule};
 use crate::api::ConditionStatus::{False, True};
 use crate::api::{
     Condition, Lifecycle, RetentionPolicy, TemplateDefinition, TemplateKind, TemplateParam, TemplateStatus,
@@ -127,6 +127,14 @@ impl Template {
     /// The paths of its outputs, gates and health rule.
     pub fn paths(&self) -> impl Iterator<Item = &JsonPath> {
         self.outputs.paths().into_iter().chain(self.health.paths())
+    }
+
+    /// The output that an object would give if it were healthy and any gate were open.
+    pub fn output_if_done(&self, object: &Node, deployment: Option<&Output>) -> Option<Output> {
+        match &self.outputs {
+            OutputRule::Deployment(_) => deployment.cloned(),
+            rule => rule.read(Some(object), None).ok().flatten(),
+        }
     }
 
     pub(super) fn params(&self) -> &[TemplateParam] {

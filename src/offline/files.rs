@@ -1,0 +1,87 @@
+//! Finds the files under some paths, and the documents in them.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::Context;
+use overprint_yaml::{FileId, Item, Node, ParseError};
+use walkdir::{DirEntry, WalkDir};
+
+pub(super) struct File {
+    pub name: String,
+    /// As UTF-8, if it is text at all.
+    pub content: Vec<u8>,
+    /// Whether it was named, rather than found in a folder.
+    pub is_named: bool,
+}
+
+/// `-` is standard input. A folder gives its YAML and JSON files at any depth, in the order of their names.
+pub(super) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<File>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path == Path::new("-") {
+            let mut content = Vec::new();
+            io::stdin().read_to_end(&mut content).context("cannot read standard input")?;
+            files.push(File::new("<stdin>".into(), content, true));
+        } else if path.is_dir() {
+            let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+            for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry)) {
+                match entry {
+                    Ok(entry) if entry.file_type().is_file() && is_manifest(entry.path()) => {
+                        files.push(File::open(entry.path(), false)?);
+                    }
+                    Err(error) if error.loop_ancestor().is_none() && !is_dangling_link(&error) => {
+                        return Err(error.into());
+                    }
+                    _ => {}
+                }
+            }
+        } else {
+            files.push(File::open(path, true)?);
+        }
+    }
+    Ok(files)
+}
+
+/// Hidden entries, and the templates of a Helm chart, which are not YAML until Helm has rendered them.
+fn is_skipped(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+        || (entry.file_name() == "templates" && entry.path().with_file_name("Chart.yaml").exists())
+}
+
+fn is_manifest(path: &Path) -> bool {
+    path.extension().is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+fn is_dangling_link(error: &walkdir::Error) -> bool {
+    error.path().is_some_and(|path| path.is_symlink() && !path.exists() && !is_manifest(path))
+}
+
+impl File {
+    pub fn new(name: String, content: Vec<u8>, is_named: bool) -> Self {
+        // A byte-order mark may say UTF-16, which PowerShell writes. The parser reports bytes that are no text.
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&content);
+        let content = if is_malformed { content.clone() } else { text.into_owned().into_bytes() };
+        Self { name, content, is_named }
+    }
+
+    fn open(path: &Path, is_named: bool) -> anyhow::Result<Self> {
+        let content = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self::new(path.strip_prefix(".").unwrap_or(path).display().to_string(), content, is_named))
+    }
+
+    pub fn documents(&self, id: FileId) -> Result<Vec<Item>, ParseError> {
+        // JSON is read as YAML where it can be, which gives lines. It cannot be if it is a stream or has tabs.
+        overprint_yaml::parse(&self.content, id).or_else(|error| {
+            let values = serde_json::Deserializer::from_slice(&self.content).into_iter::<Node>();
+            values.map(|value| value.map(Item::from)).collect::<Result<_, _>>().map_err(|_| error)
+        })
+    }
+
+    /// Whether a file that cannot be parsed may have been meant for us.
+    pub fn may_matter(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.content);
+        self.is_named || text.contains("carto.run") || text.contains("ConfigMap")
+    }
+}

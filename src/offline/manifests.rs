@@ -1,0 +1,239 @@
+//! The objects in some files, as an API server would store them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use overprint_yaml::{FileId, Item, Node, measure};
+
+use super::files::{self, File};
+use super::schema::{self, Finding};
+use super::{Location, Problem, Resource, Severity, Subject};
+use crate::api::{self, API_VERSION, OwnerKind, TemplateDefinition};
+use crate::stamp::{Origin, conform_to_json, reference_to, text_at};
+
+/// Aliases let a small file stand for any amount of data.
+const MAX_DOCUMENT_BYTES: usize = 1 << 30;
+const MAX_DEPTH: usize = 120;
+
+pub struct Manifest {
+    /// With its defaults and its namespace, and without the fields that its schema lacks.
+    pub object: Node,
+    pub resource: Resource,
+    pub location: Location,
+    text: Arc<[u8]>,
+}
+
+#[derive(Default)]
+pub struct Manifests {
+    /// In the order read. Of two with one name the later stays, as with `kubectl apply`.
+    pub objects: Vec<Manifest>,
+    /// An object with an error is left out.
+    pub problems: Vec<Problem>,
+    /// By kind, group, namespace and name.
+    places: BTreeMap<[String; 4], usize>,
+}
+
+impl Manifests {
+    /// Reads files, folders and `-`. Owners and ConfigMaps that name no namespace get this one.
+    pub fn load(paths: &[PathBuf], namespace: &str) -> anyhow::Result<Self> {
+        let mut manifests = Self::default();
+        manifests.add_paths(paths, namespace)?;
+        Ok(manifests)
+    }
+
+    pub fn add_paths(&mut self, paths: &[PathBuf], namespace: &str) -> anyhow::Result<()> {
+        files::read(paths)?.iter().for_each(|file| self.add_file(file, namespace));
+        Ok(())
+    }
+
+    pub fn add_text(&mut self, name: &str, text: impl Into<Vec<u8>>, namespace: &str) {
+        self.add_file(&File::new(name.into(), text.into(), true), namespace);
+    }
+
+    /// Fails with every error, if there is one.
+    pub fn check(&self) -> anyhow::Result<()> {
+        let errors: Vec<_> =
+            self.problems.iter().filter(|problem| problem.is_error()).map(Problem::to_string).collect();
+        anyhow::ensure!(errors.is_empty(), "{}", errors.join("\n       "));
+        Ok(())
+    }
+
+    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+        self.objects.iter().map(|manifest| &manifest.resource)
+    }
+
+    pub fn owners(&self) -> impl Iterator<Item = &Subject> {
+        self.resources()
+            .filter_map(|resource| if let Resource::Owner(subject) = resource { Some(subject) } else { None })
+    }
+
+    pub fn find(&self, group: &str, kind: &str, namespace: &str, name: &str) -> Option<&Manifest> {
+        self.objects.get(*self.places.get(&[kind, group, namespace, name].map(String::from))?)
+    }
+
+    pub(super) fn of_kind(&self, kind: &str) -> impl Iterator<Item = &Node> {
+        let places = self.places.range([kind, "", "", ""].map(String::from)..);
+        places.take_while(move |(key, _)| key[0] == kind).map(|(_, place)| &self.objects[*place].object)
+    }
+
+    /// Where a line of one of a template's layers stands in the files. Line 0 is the layer as a whole.
+    pub fn locate(&self, template: &TemplateDefinition, origin: &Origin, line: u32) -> Option<Location> {
+        let own = || self.find(api::GROUP, template.kind().as_str(), "", &template.name);
+        let (manifest, item) = match origin {
+            Origin::ConfigMap { namespace, name, key } => {
+                let manifest = self.find("", "ConfigMap", namespace, name)?;
+                (manifest, manifest.item(&["data", key]).or_else(|| manifest.item(&["binaryData", key])))
+            }
+            Origin::Body => (own()?, own()?.item(&["spec", "template"])),
+            Origin::Replacements => (own()?, own()?.item(&["spec", "replacements"])),
+            Origin::Ytt(None) => (own()?, own()?.item(&["spec", "ytt"])),
+            Origin::Ytt(Some(index)) => {
+                let entry = own()?.object.at(&["spec", "ytt"])?.as_seq()?.get(*index)?;
+                (own()?, item_of(&entry.value, "content").or(Some(entry)))
+            }
+        };
+        let start = item.map_or(0, |item| item.pos.line);
+        Some(manifest.at_line(if manifest.starts_literal_block(start) { start + line } else { start }))
+    }
+
+    fn add_file(&mut self, file: &File, namespace: &str) {
+        let (name, text): (Arc<str>, Arc<[u8]>) = (file.name.as_str().into(), file.content.as_slice().into());
+        let at = |line| Location { file: name.clone(), line };
+        let mut documents = match file.documents(FileId::default()) {
+            Ok(documents) => documents,
+            Err(error) if file.may_matter() => {
+                let help = error.help.map(|help| format!(": {help}")).unwrap_or_default();
+                return self.problems.push(Problem::error("syntax", at(error.pos.line), error.message + &help));
+            }
+            Err(_) => return,
+        };
+        documents.reverse();
+        while let Some(document) = documents.pop() {
+            let location = at(item_of(&document.value, "kind").map_or(document.pos.line, |kind| kind.pos.line));
+            if measure(&document.value, MAX_DOCUMENT_BYTES, MAX_DEPTH).is_err() {
+                let message = format!("the document is over 1 GiB with its aliases, or over {MAX_DEPTH} levels deep");
+                self.problems.extend(file.may_matter().then(|| Problem::error("syntax", location, message)));
+            } else if let Some(items) = listed_objects(&document.value) {
+                documents.extend(items.iter().rev().cloned());
+            } else if !text_at(&document.value, &["kind"]).is_empty() {
+                let object = Item::new(document.value, overprint_yaml::Pos { line: location.line, ..document.pos });
+                self.add_object(object, location, &text, namespace);
+            }
+        }
+    }
+
+    fn add_object(&mut self, mut object: Item, location: Location, text: &Arc<[u8]>, namespace: &str) {
+        let mut findings = Vec::new();
+        let resource = admit(&mut object, namespace, &mut findings);
+        let Item { value: object, .. } = object;
+        let manifest =
+            Manifest { resource: resource.clone().unwrap_or(Resource::Other), object, location, text: text.clone() };
+        // A ConfigMap with no labels is hardly a layer, so its faults are not ours to report.
+        if manifest.kind() != "ConfigMap" || manifest.object.at(&["metadata", "labels"]).is_some() {
+            self.problems.extend(findings.into_iter().map(|Finding { severity, line, message }| Problem {
+                severity,
+                ..Problem::error("schema", manifest.at_line(line), format!("{manifest}: {message}"))
+            }));
+        }
+        if resource.is_some() {
+            self.insert(manifest);
+        }
+    }
+
+    fn insert(&mut self, manifest: Manifest) {
+        let reference = reference_to(&manifest.object);
+        let key = [&reference.kind, reference.group(), &reference.namespace, &reference.name].map(String::from);
+        let Some(earlier) = self.places.get(&key).and_then(|place| self.objects.get_mut(*place)) else {
+            self.places.insert(key, self.objects.len());
+            return self.objects.push(manifest);
+        };
+        if !matches!(manifest.resource, Resource::Other) && earlier.object != manifest.object {
+            let message = format!("{manifest} replaces the one at {}", earlier.location);
+            self.problems.push(Problem::warning("duplicate", manifest.location.clone(), message));
+        }
+        *earlier = manifest;
+    }
+}
+
+/// The items of a `kind: List`, or of a bare list such as `jq` prints.
+fn listed_objects(document: &Node) -> Option<&[Item]> {
+    let list = if text_at(document, &["kind"]).ends_with("List") { document.get("items")? } else { document };
+    list.as_seq().map(|items| &items[..])
+}
+
+/// `None` if the API server would refuse the object.
+fn admit(object: &mut Item, namespace: &str, findings: &mut Vec<Finding>) -> Option<Resource> {
+    let line = object.pos.line;
+    let error = |message| Finding { severity: Severity::Error, line, message };
+    let reference = reference_to(&object.value);
+    let (api_version, kind) = (reference.api_version.as_str(), reference.kind.as_str());
+    let is_ours = reference.group() == api::GROUP || api_version == api::GROUP;
+    let converted = conform_to_json(&mut object.value);
+    if !is_ours && (api_version, kind) != ("v1", "ConfigMap") {
+        return converted.ok().map(|()| Resource::Other);
+    }
+    findings.extend(converted.err().map(error));
+    schema::conform(object, &schema::COMMON, findings);
+    match api::schema_of(kind) {
+        Some(schema) if api_version == API_VERSION => schema::conform(object, schema, findings),
+        Some(_) => findings.push(error(format!("apiVersion must be {API_VERSION}"))),
+        None if is_ours => findings.push(error(format!("{} has no such kind", api::GROUP))),
+        None => {}
+    }
+    if let Some(metadata) = object.value.get_mut("metadata").and_then(Node::as_map_mut) {
+        if is_ours && OwnerKind::parse(kind).is_none() {
+            metadata.remove("namespace");
+        } else if reference.namespace.is_empty() && !namespace.is_empty() {
+            metadata.insert("namespace", namespace);
+        }
+    }
+    if findings.iter().any(|finding| finding.severity == Severity::Error) {
+        return None;
+    }
+    let resource = Resource::from_node(&object.value);
+    // The position is one in the JSON that was made from the node, which would mislead.
+    let describe =
+        |cause: serde_json::Error| cause.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+    resource.map_err(|cause| findings.push(error(describe(cause)))).ok()
+}
+
+fn item_of<'a>(map: &'a Node, key: &str) -> Option<&'a Item> {
+    let map = map.as_map()?;
+    Some(&map[map.position_of(key.as_bytes())?].item)
+}
+
+impl Manifest {
+    pub fn kind(&self) -> &str {
+        text_at(&self.object, &["kind"])
+    }
+
+    /// The field under these keys, with its position.
+    pub fn item(&self, keys: &[&str]) -> Option<&Item> {
+        let (last, parents) = keys.split_last()?;
+        item_of(self.object.at(parents)?, last)
+    }
+
+    /// That line of its file, or its start for line 0.
+    pub fn at_line(&self, line: u32) -> Location {
+        Location { line: if line == 0 { self.location.line } else { line }, ..self.location.clone() }
+    }
+
+    /// Only in a `|` block is each line of a string a line of the file.
+    fn starts_literal_block(&self, line: u32) -> bool {
+        let header = self.text.split(|byte| *byte == b'\n').nth((line as usize).wrapping_sub(1)).unwrap_or_default();
+        let header = String::from_utf8_lossy(header);
+        let last_word = header.split(" #").next().and_then(|code| code.split_whitespace().next_back());
+        last_word.is_some_and(|word| word.starts_with('|'))
+    }
+}
+
+/// `Workload team/shop`
+impl fmt::Display for Manifest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [namespace, name] = ["namespace", "name"].map(|field| text_at(&self.object, &["metadata", field]));
+        let separator = if namespace.is_empty() { "" } else { "/" };
+        f.write_str(format!("{} {namespace}{separator}{name}", self.kind()).trim_end_matches([' ', '/']))
+    }
+}

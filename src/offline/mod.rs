@@ -1,0 +1,20 @@
+//! Stamping without a cluster, from manifests as a GitOps repository holds them.
+//!
+//! ```text
+//! files ─▶ documents ─▶ schema ─▶ Manifests ─▶ Catalog ─▶ Preview ─▶ the steps of each owner
+//!              └───────────┴─────────┴─▶ Problem
+//! ```
+
+mod catalog;
+mod files;
+mod manifests;
+mod preview;
+mod problem;
+mod resource;
+mod schema;
+
+pub use catalog::Catalog;
+pub use manifests::{Manifest, Manifests};
+pub use preview::{Assumptions, Preview};
+pub use problem::{Location, Problem, Severity};
+pub use resource::{Pass, Resource, Subject};
