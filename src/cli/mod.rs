@@ -3,6 +3,7 @@
 //! Nothing is set up here. A command that needs a runtime or logging starts its own, so the others start at once.
 
 mod crds;
+mod replace;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -20,11 +21,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Crds(crds::Args),
+    Replace(replace::Args),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Crds(args) => crds::run(args),
+        Command::Replace(args) => replace::run(args),
     };
     outcome.unwrap_or_else(|error| report(&error, ExitCode::FAILURE))
 }

@@ -84,7 +84,7 @@ pub(crate) fn child(node: &Node, place: usize) -> Option<&Node> {
     }
 }
 
-pub(crate) fn child_mut(node: &mut Node, place: usize) -> Option<&mut Item> {
+fn child_mut(node: &mut Node, place: usize) -> Option<&mut Item> {
     match node {
         Node::Map(_) => Some(node.as_map_mut()?.item_mut(place)),
         _ => node.as_seq_mut()?.get_mut(place),

@@ -24,7 +24,6 @@ mod target;
 mod value;
 
 pub use budget::Limits;
-pub use embedded::read_yaml_1_2;
 pub use error::Error;
 pub use run::{Edit, Run};
 pub use spec::Replacements;

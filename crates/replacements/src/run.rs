@@ -36,6 +36,7 @@ pub struct Run<'a> {
     budget: Budget,
     resolver: Option<Resolver<'a>>,
     text_at: Option<TextAt<'a>>,
+    earlier_names: bool,
     edits: Option<Vec<Edit>>,
 }
 
@@ -46,7 +47,7 @@ struct Object {
 
 impl<'a> Run<'a> {
     pub fn new(limits: Limits) -> Self {
-        Self { budget: Budget::new(limits), resolver: None, text_at: None, edits: None }
+        Self { budget: Budget::new(limits), resolver: None, text_at: None, earlier_names: false, edits: None }
     }
 
     /// Passes each `sourceValue` through `resolver` before it is used.
@@ -60,6 +61,12 @@ impl<'a> Run<'a> {
     #[must_use]
     pub fn spelling_from(self, text_at: TextAt<'a>) -> Self {
         Self { text_at: Some(text_at), ..self }
+    }
+
+    /// Lets objects answer to the names that kustomize's annotations say they had before it renamed them.
+    #[must_use]
+    pub fn with_earlier_names(self) -> Self {
+        Self { earlier_names: true, ..self }
     }
 
     /// Records each write in [`edits`](Self::edits).
@@ -77,8 +84,10 @@ impl<'a> Run<'a> {
         if replacements.is_empty() {
             return Ok(());
         }
-        let mut drafts: Vec<_> =
-            objects.iter().map(|item| Object { item: item.clone(), identity: Identity::of(&item.value) }).collect();
+        let mut drafts: Vec<_> = objects
+            .iter()
+            .map(|item| Object { item: item.clone(), identity: Identity::of(&item.value, self.earlier_names) })
+            .collect();
         let mut edits = Vec::new();
         for (replacement, number) in replacements.0.iter().zip(1..) {
             self.replace(replacement, number, &mut drafts, &mut edits)
@@ -125,7 +134,7 @@ impl<'a> Run<'a> {
                         change.apply(&mut object.item, *pos);
                     }
                     if ["apiVersion", "kind", "metadata"].contains(&path.steps[0].key.as_str()) {
-                        object.identity = Identity::of(&object.item.value);
+                        object.identity = Identity::of(&object.item.value, self.earlier_names);
                     }
                 }
             }

@@ -14,8 +14,14 @@ use crate::value::text_of;
 /// The fields that name an object, the most telling first.
 pub(crate) const ID_FIELDS: [&str; 5] = ["name", "kind", "namespace", "group", "version"];
 
-/// An object's values for [`ID_FIELDS`].
-pub(crate) struct Identity([Text; 5]);
+/// Values for [`ID_FIELDS`].
+type Id = [Text; 5];
+
+pub(crate) struct Identity {
+    id: Id,
+    /// What the object was called before kustomize renamed or moved it.
+    earlier: Vec<Id>,
+}
 
 /// A field that Kubernetes defines as a string, such as a ConfigMap's value or an annotation.
 #[derive(Clone, Copy, Default)]
@@ -29,22 +35,35 @@ pub(crate) struct TextField {
 }
 
 impl Identity {
-    pub fn of(object: &Node) -> Self {
-        let text = |keys| object.at(keys).and_then(text_of).unwrap_or_default();
+    pub fn of(object: &Node, with_earlier_names: bool) -> Self {
+        let text = |keys: &[&str]| object.at(keys).and_then(text_of).unwrap_or_default();
         let api_version = text(&["apiVersion"]);
         let (group, version) = api_version.split_once('/').unwrap_or(("", &api_version));
-        let (name, kind, namespace) = (text(&["metadata", "name"]), text(&["kind"]), text(&["metadata", "namespace"]));
-        Self([&name, &kind, &namespace, group, version].map(Text::from))
+        let id_of = |name: &str, kind: &str, namespace: &str| [name, kind, namespace, group, version].map(Text::from);
+        let id = id_of(&text(&["metadata", "name"]), &text(&["kind"]), &text(&["metadata", "namespace"]));
+        if !with_earlier_names {
+            return Self { id, earlier: Vec::new() };
+        }
+        let [names, kinds, namespaces] = ["Names", "Kinds", "Namespaces"]
+            .map(|field| text(&["metadata", "annotations", &format!("internal.config.kubernetes.io/previous{field}")]));
+        let earlier = names.split_terminator(',').zip(kinds.split(',')).zip(namespaces.split(','));
+        Self { id, earlier: earlier.map(|((name, kind), namespace)| id_of(name, kind, namespace)).collect() }
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &Id> {
+        std::iter::once(&self.id).chain(&self.earlier)
     }
 
     /// Whether each field is as wanted. As in kustomize, having no namespace is being in `default`.
     pub fn is(&self, wanted: &SourceId) -> bool {
-        let is_default = |field: usize| ID_FIELDS[field] == "namespace" && self.0[field].is_empty();
-        wanted.0.iter().all(|(field, text)| self.0[*field] == *text || (is_default(*field) && *text == *"default"))
+        let is_default = |id: &Id, field: usize| ID_FIELDS[field] == "namespace" && id[field].is_empty();
+        self.ids().any(|id| {
+            wanted.0.iter().all(|(field, text)| id[*field] == *text || (*text == *"default" && is_default(id, *field)))
+        })
     }
 
     pub fn text_field(&self, path: &Path) -> TextField {
-        let [_, kind, _, group, _] = &self.0;
+        let [_, kind, _, group, _] = &self.id;
         let kind = if group.is_empty() { kind.as_bytes() } else { b"" };
         let key = |step: usize| path.steps.get(step).map_or("", |step| &step.key);
         let field = TextField { secret: kind == b"Secret", ..TextField::default() };
@@ -61,7 +80,7 @@ impl Identity {
 
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [name, kind, namespace, ..] = &self.0;
+        let [name, kind, namespace, ..] = &self.id;
         let separator = if namespace.is_empty() { "" } else { "/" };
         write!(f, "{kind} {namespace}{separator}{name}")
     }
@@ -116,8 +135,12 @@ impl Selector {
     }
 
     fn matches_id(&self, identity: &Identity, budget: &Budget) -> Result<bool, Problem> {
+        identity.ids().try_fold(false, |found, id| Ok(found || self.matches_one_id(id, budget)?))
+    }
+
+    fn matches_one_id(&self, id: &Id, budget: &Budget) -> Result<bool, Problem> {
         for (field, matcher) in &self.id {
-            let text = &identity.0[*field];
+            let text = &id[*field];
             let matches = match matcher {
                 Matcher::Exactly(wanted) => text == wanted,
                 Matcher::Whole(pattern) => pattern.is_found_in(&text.to_str_lossy(), budget)?,

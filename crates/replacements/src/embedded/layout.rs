@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use overprint_yaml::{Item, Map, Node, Pos, Seq};
+use overprint_yaml::{Item, Map, Node, Seq};
 
-use crate::change::child_mut;
 use crate::value::text_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,16 +44,6 @@ pub(super) struct Layout {
 impl Layout {
     pub fn is_alias(&self) -> bool {
         self.style == Style::Alias
-    }
-
-    /// Gives each item under `node` the position of its entry.
-    pub fn mark(&self, node: &mut Node, pos_at: &impl Fn(usize) -> Pos) {
-        for (place, layout) in self.children.iter().enumerate() {
-            if let Some(item) = child_mut(node, place) {
-                item.pos = pos_at(layout.entry);
-                layout.mark(&mut item.value, pos_at);
-            }
-        }
     }
 
     /// The end of the last text that belongs to the node or a descendant.

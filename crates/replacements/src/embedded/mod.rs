@@ -14,14 +14,14 @@ use std::fmt;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use overprint_yaml::{FileId, Item, Node, Pos, Text};
+use overprint_yaml::{Item, Node, Pos, Text};
 
 pub(crate) use self::editor::Splice;
 use self::editor::{Care, Editor, Place};
 use self::layout::Parsed;
 use crate::budget::{Budget, MAX_DEPTH};
 use crate::change::Change;
-use crate::error::{Error, Problem};
+use crate::error::Problem;
 use crate::path::{Path, StepKind};
 use crate::select::TextField;
 
@@ -108,17 +108,6 @@ impl fmt::Display for SyntaxError {
         write!(f, "line {}, column {}", self.line, self.column)?;
         self.detail.as_ref().map_or(Ok(()), |detail| write!(f, ": {detail}"))
     }
-}
-
-/// Reads one document as kustomize does, where `yes`, `on` and their like are strings.
-pub fn read_yaml_1_2(text: &str, file: FileId) -> Result<Node, Error> {
-    let Parsed { mut node, layout } = yaml::parse(text).map_err(|error| Error::new(Pos::default(), error))?;
-    let line_starts: Vec<_> = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-    layout.mark(&mut node, &|offset| {
-        let line = line_starts.partition_point(|start| *start <= offset);
-        Pos { file, line: line as u32, column: (offset - line_starts[line - 1] + 1) as u32 }
-    });
-    Ok(node)
 }
 
 pub(crate) struct Document {
