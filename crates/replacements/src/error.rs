@@ -66,7 +66,7 @@ pub(crate) enum Problem {
     NoSuchPart { index: i64, parts: usize },
     #[error("{at} is a string that holds no JSON, YAML or TOML map or list")]
     NotADocument { at: String },
-    #[error("{at} is empty, so its format is unknown; set options.format and options.formatPath")]
+    #[error("{at} has no text yet, so its format is unknown; set options.format, or escape the dots of a key")]
     UnknownFormat { at: String },
     #[error("{at} is not valid {format}: {error}")]
     Syntax { at: String, format: Format, error: SyntaxError },

@@ -81,6 +81,9 @@ impl Identity {
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [name, kind, namespace, ..] = &self.id;
+        if name.is_empty() {
+            return write!(f, "the unnamed {}", if kind.is_empty() { "object".into() } else { kind.to_str_lossy() });
+        }
         let separator = if namespace.is_empty() { "" } else { "/" };
         write!(f, "{kind} {namespace}{separator}{name}")
     }

@@ -105,7 +105,8 @@ impl Writer<'_> {
     fn rewrite(&self, text: &Text, step: usize, progress: &mut usize) -> Result<Option<Action>, Problem> {
         let document = Document::open(text, self.path, step, self.field, self.budget)?;
         let mut plan = Plan::default();
-        self.walk(document.root(), document.first_step, &mut plan)?;
+        let inside = Writer { field: TextField { steps: None, ..self.field }, ..*self };
+        inside.walk(document.root(), document.first_step, &mut plan)?;
         *progress = plan.progress.max(*progress);
         if plan.changes.is_empty() {
             return Ok(None);

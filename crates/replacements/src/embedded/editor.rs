@@ -41,6 +41,10 @@ pub(super) struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
+    pub fn and_ancestors(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |place| place.parent.as_deref())
+    }
+
     /// None if the way leads into an alias.
     pub fn find(document: &'a Parsed, at: &[usize]) -> Option<Self> {
         let root = Self { node: &document.node, layout: &document.layout, key: None, parent: None };
@@ -107,8 +111,11 @@ impl<'a> Editor<'a> {
         self.splice(end..end, text)
     }
 
-    /// The new text and the splices in order, unless some of them overlap.
+    /// The new text and the splices in order, unless some overlap or are not safe to write.
     pub fn finish(mut self) -> Option<(String, Vec<Splice>)> {
+        if self.splices.iter().any(|splice| splice.text.contains(is_treacherous)) {
+            return None;
+        }
         self.splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
         let mut text = String::with_capacity(self.text.len());
         let mut copied = 0;
@@ -169,7 +176,7 @@ impl<'a> Editor<'a> {
         let value = self.inline(value)?;
         Ok(match (key, self.format) {
             (None, _) => value,
-            (Some(key), Format::Toml) => format!("{} = {value}", toml::key(key)),
+            (Some(key), Format::Toml) => format!("{} = {value}", toml::key(self, key)),
             (Some(key), _) => format!("{}:{}{value}", self.string(key), self.space),
         })
     }
@@ -180,11 +187,20 @@ impl<'a> Editor<'a> {
     }
 
     pub fn double_quoted(&self, text: &str) -> String {
-        match self.format {
+        let quoted = match self.format {
             Format::Json => json::string(text),
             Format::Yaml => yaml::double_quoted(text),
             Format::Toml => toml::string(text),
+        };
+        let mut safe = String::with_capacity(quoted.len());
+        for character in quoted.chars() {
+            if is_treacherous(character) {
+                safe += &format!("\\u{:04x}", u32::from(character));
+            } else {
+                safe.push(character);
+            }
         }
+        safe
     }
 
     /// Adds an entry to a collection in brackets, set off as the last one is.
@@ -210,6 +226,12 @@ impl<'a> Editor<'a> {
         self.splice(end..end, ",".into())?;
         self.add_after_line(end, line)
     }
+}
+
+/// Whether readers of YAML 1.1 refuse a character or take it for a line break. The reader here does neither, so
+/// reading back would not show the harm, and any document may end up inside YAML.
+fn is_treacherous(character: char) -> bool {
+    matches!(character, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 pub(super) fn line_start(text: &str, offset: usize) -> usize {

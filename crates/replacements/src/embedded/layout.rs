@@ -121,7 +121,8 @@ fn is_same(actual: &Node, layout: &Layout, expected: &Node) -> bool {
                 && (actual.iter().zip(&layout.children).zip(expected.iter()))
                     .all(|((actual, layout), expected)| is_same(&actual.value, layout, &expected.value))
         }
-        (Node::Float(float), Node::Int(int)) | (Node::Int(int), Node::Float(float)) => *float == *int as f64,
+        // A TOML float stays one when an integer is written to it.
+        (Node::Float(actual), Node::Int(expected)) => *actual == *expected as f64,
         (Node::Float(actual), Node::Float(expected)) => actual == expected || (actual.is_nan() && expected.is_nan()),
         _ => actual == expected,
     }

@@ -54,7 +54,7 @@ impl Format {
         if matches!(stated, None | Some(Self::Yaml)) && text.trim_start().starts_with(['{', '[']) {
             formats.push(Self::Json);
         }
-        if stated.is_none() && text.contains('=') {
+        if stated.is_none() && text.contains(['=', '[']) {
             formats.push(Self::Toml);
         }
         formats.push(stated.unwrap_or(Self::Yaml));
@@ -141,25 +141,29 @@ impl Document {
         if stated.is_none() && text.trim().is_empty() {
             return Err(Problem::UnknownFormat { at: at() });
         }
-        let mut complaint = None;
+        let mut complaints = Vec::new();
         for format in Format::candidates(stated, &text) {
             budget.parse(&text)?;
             match format.parse(&text) {
                 Ok(parsed) if parsed.node.is_collection() || (parsed.node.is_null() && stated.is_some()) => {
                     return Ok(Self { bom, text, format, base64, parsed, first_step });
                 }
-                Ok(_) => {}
-                Err(error) if complaint.is_none() || stated == Some(format) => complaint = Some((format, error)),
-                Err(_) => {}
+                Ok(_) => return Err(Problem::NotADocument { at: at() }),
+                Err(error) => complaints.push((format, error)),
             }
         }
-        Err(complaint.map_or_else(
-            || Problem::NotADocument { at: at() },
-            |(format, error)| {
-                let error = SyntaxError { detail: error.detail.filter(|_| !field.secret), ..error };
-                Problem::Syntax { at: at(), format, error }
-            },
-        ))
+        // Broken JSON is also broken YAML. Otherwise the parser that got furthest knows best what was meant.
+        let likeliest = complaints.into_iter().max_by_key(|(format, error)| {
+            (
+                Some(*format) == stated,
+                *format == Format::Json && text.trim_start().starts_with('{'),
+                error.line,
+                error.column,
+            )
+        });
+        let (format, error) = likeliest.ok_or_else(|| Problem::NotADocument { at: at() })?;
+        let error = SyntaxError { detail: error.detail.filter(|_| !field.secret), ..error };
+        Err(Problem::Syntax { at: at(), format, error })
     }
 
     pub fn root(&self) -> &Node {

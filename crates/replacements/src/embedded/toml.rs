@@ -77,8 +77,8 @@ impl Reader<'_> {
     }
 }
 
-pub(super) fn key(text: &str) -> String {
-    TomlKeyBuilder::new(text).as_default().to_toml_key()
+pub(super) fn key(editor: &Editor, text: &str) -> String {
+    TomlKeyBuilder::new(text).as_unquoted().map_or_else(|| editor.double_quoted(text), |key| key.to_toml_key())
 }
 
 pub(super) fn string(text: &str) -> String {
@@ -107,7 +107,7 @@ pub(super) fn set(editor: &mut Editor, place: &Place, value: &Node) -> Result<()
             layout.children.iter().try_for_each(|child| remove(editor, child))?;
             add_lines(editor, layout.range.end, &lines_of(editor, map)?)
         }
-        (_, _, Some(parent)) if parent.node.as_map().is_some() && home_of(parent).0.layout.style == Style::Section => {
+        (_, _, Some(parent)) if parent.node.as_map().is_some() && home_of(parent).layout.style == Style::Section => {
             remove(editor, layout)?;
             add(editor, parent, place.key.and_then(Node::as_str), value)
         }
@@ -138,12 +138,12 @@ pub(super) fn add(editor: &mut Editor, place: &Place, key: Option<&str>, value: 
     if key.is_none() {
         let what = "anything but a table in an array of tables";
         let map = value.as_map().ok_or(Problem::Inexpressible { format: Format::Toml, what })?;
-        let ancestors = std::iter::successors(Some(place), |place| place.parent.as_deref());
-        let lines = [String::new(), format!("[[{}]]", dotted(ancestors).trim_end_matches('.'))];
+        let lines = [String::new(), format!("[[{}]]", dotted(editor, place.and_ancestors()).trim_end_matches('.'))];
         return add_lines(editor, place.layout.end(), &[&lines[..], &lines_of(editor, map)?].concat());
     }
-    let (home, prefix) = home_of(place);
-    let entry = prefix + &editor.entry(key, value)?;
+    let home = home_of(place);
+    let implied = place.and_ancestors().take_while(|place| place.layout.style == Style::Implied);
+    let entry = dotted(editor, implied) + &editor.entry(key, value)?;
     if home.layout.style == Style::Flow {
         return editor.add_to_flow(home.layout, &entry);
     }
@@ -153,16 +153,16 @@ pub(super) fn add(editor: &mut Editor, place: &Place, key: Option<&str>, value: 
     add_lines(editor, end, &[format!("{indentation}{entry}")])
 }
 
-/// The section or inline table in which a table's entries are written, and the dotted keys that lead from there.
-fn home_of<'p, 'a>(place: &'p Place<'a>) -> (&'p Place<'a>, String) {
-    let ancestors = std::iter::successors(Some(place), |place| place.parent.as_deref());
-    let is_implied = |place: &&Place| place.layout.style == Style::Implied;
-    (ancestors.clone().find(|place| !is_implied(place)).unwrap_or(place), dotted(ancestors.take_while(is_implied)))
+/// The section or inline table in which a table's entries are written.
+fn home_of<'p, 'a>(table: &'p Place<'a>) -> &'p Place<'a> {
+    table.and_ancestors().find(|place| place.layout.style != Style::Implied).unwrap_or(table)
 }
 
 /// The keys of places, which come innermost first, each followed by a dot.
-fn dotted<'p, 'a: 'p>(places: impl Iterator<Item = &'p Place<'a>>) -> String {
-    places.filter_map(|place| place.key?.as_str()).fold(String::new(), |inner, name| format!("{}.{inner}", key(name)))
+fn dotted<'p, 'a: 'p>(editor: &Editor, places: impl Iterator<Item = &'p Place<'a>>) -> String {
+    places
+        .filter_map(|place| place.key?.as_str())
+        .fold(String::new(), |inner, name| format!("{}.{inner}", key(editor, name)))
 }
 
 /// The end of the last entry before the next header.

@@ -143,11 +143,11 @@ pub(super) fn add(
     key: Option<&str>,
     value: &Node,
 ) -> Result<(), Problem> {
-    let lines = match (editor.care, key) {
-        (Care::KeepStyle, Some(key)) => block(&Node::map([(key, value.clone())])),
-        (Care::KeepStyle, None) => block(&Node::seq([value.clone()])),
-        (Care::QuoteEverything, Some(_)) => editor.entry(key, value)?,
-        (Care::QuoteEverything, None) => format!("- {}", editor.inline(value)?),
+    let lines = match (key, editor.care == Care::KeepStyle && !matches!(value, Node::Float(_))) {
+        (Some(key), true) => block(&Node::map([(key, value.clone())])),
+        (None, true) => block(&Node::seq([value.clone()])),
+        (Some(_), false) => editor.entry(key, value)?,
+        (None, false) => format!("- {}", editor.inline(value)?),
     };
     editor.add_after_line(collection.range.end, editor.indented(&format!("\n{lines}"), indent)?)
 }
