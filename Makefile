@@ -1,9 +1,9 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize bench-replace
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build target/debug/overprint
 	cargo build --locked
@@ -27,6 +27,13 @@ soak: tools ## Run the long fault tests
 conformance: tools ## Run the conformance suites (SUITES="layers ytt" picks some)
 	cargo test --locked --workspace --no-run --quiet
 	@hack/conformance $(SUITES)
+
+compare-kustomize: tools ## Compare replacements with kustomize's on seeded inputs
+	cargo test --locked --test cli -- --ignored --nocapture replace_against_kustomize::
+
+bench-replace: tools ## Time overprint replace beside kustomize build
+	cargo build --locked --release
+	PATH="$(CURDIR)/.tools/bin:$$PATH" benches/replace.py "$${CARGO_TARGET_DIR:-target}/release/overprint"
 
 lint: ## Check formatting, and run clippy and the other linters
 	cargo fmt --all --check

@@ -7,12 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use overprint_replacements::{Limits, Replacements, Run};
-use overprint_yaml::{FileId, Item, MAX_DEPTH, Node, Pos, Seq, measure, parse, write_documents};
+use overprint_yaml::{FileId, Item, Node, Pos, Seq, parse, write_documents};
 
 const STDIN: &str = "-";
-
-/// Aliases let a small file stand for a vast one, so a file may print at most this much more than it holds.
-const MAX_EXPANSION: usize = 64 << 20;
 
 /// The annotations by which kustomize and kpt recognise the objects that they hand to a function.
 const BOOKKEEPING: [&str; 5] = [
@@ -141,9 +138,6 @@ impl Files {
             anyhow!("{name}: {error}{}", error.help.map(|help| format!("; {help}")).unwrap_or_default())
         })?;
         documents.retain(|document| !document.value.is_null());
-        let all = Node::from(Seq::from(documents.clone()));
-        measure(&all, text.len().saturating_mul(8) + MAX_EXPANSION, MAX_DEPTH + 1)
-            .map_err(|_| anyhow!("{name}: its aliases make it too large or too deep"))?;
         self.0.push(File { name, text, line_starts: Default::default() });
         Ok(documents)
     }

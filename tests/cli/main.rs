@@ -2,4 +2,6 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod crds;
+mod replace;
+mod replace_against_kustomize;
 mod support;

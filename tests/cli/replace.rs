@@ -27,7 +27,8 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
 }
 
 fn replace(objects: &str, replacements: &str) -> Run {
-    overprint_in(folder_with(&[("r.yaml", replacements)]), &["replace", "-f", "-", "-r", "r.yaml"], objects)
+    let folder = folder_with(&[("r.yaml", replacements)]);
+    overprint_in(folder.path(), &["replace", "-f", "-", "-r", "r.yaml"], objects)
 }
 
 fn setting(key: &str, value: &str) -> String {
@@ -41,7 +42,9 @@ fn blocks(language: &str) -> Vec<(&str, &str)> {
 }
 
 fn manual_files() -> TempDir {
-    folder_with(&blocks("yaml").into_iter().map(|(name, text)| (name.trim_start_matches("# "), text)).collect::<Vec<_>>())
+    folder_with(
+        &blocks("yaml").into_iter().map(|(name, text)| (name.trim_start_matches("# "), text)).collect::<Vec<_>>(),
+    )
 }
 
 /// The last `N` cells of each row of the tables whose header ends as given.
@@ -72,7 +75,8 @@ fn the_manuals_target_paths_do_what_it_says() {
     assert!(rows.len() > 30);
     for [path, options, value, before, after] in rows {
         let target = format!("{{select: {{}}, fieldPaths: ['{path}'], options: {{{options}}}}}");
-        let run = replace(&format!("{{apiVersion: v1, {before}}}"), &format!("sourceValue: {value}\ntargets: [{target}]"));
+        let run =
+            replace(&format!("{{apiVersion: v1, {before}}}"), &format!("sourceValue: {value}\ntargets: [{target}]"));
         assert_eq!(run.code, 0, "{path}: {run}");
         assert_eq!(node(&run.stdout), node(&format!("{{apiVersion: v1, {after}}}")), "{path}: {run}");
     }
@@ -83,8 +87,9 @@ fn the_manuals_source_paths_read_what_it_says() {
     let rows = rows("| Source path | Options | Source | Value |");
     assert!(rows.len() > 4);
     for [path, options, source, value] in rows {
-        let replacement =
-            format!("{{source: {{fieldPath: '{path}', options: {{{options}}}}}, targets: [{{select: {{}}, fieldPaths: [out]}}]}}");
+        let replacement = format!(
+            "{{source: {{fieldPath: '{path}', options: {{{options}}}}}, targets: [{{select: {{}}, fieldPaths: [out]}}]}}"
+        );
         let run = replace(&format!("{{{source}, out: null}}"), &replacement);
         assert_eq!(node(&run.stdout).get("out"), Some(&node(value)), "{path}: {run}");
     }
@@ -94,7 +99,7 @@ fn the_manuals_source_paths_read_what_it_says() {
 fn path_entries_are_read_relative_to_their_list() {
     let list = format!("resources: []\nreplacements:\n- path: more/b.yaml\n- {}\n", setting("a", "first"));
     let folder = folder_with(&[("in/kustomization.yaml", &list), ("in/more/b.yaml", &setting("b", "second"))]);
-    let run = overprint_in(folder, &["replace", "-f", "-", "-r", "in/kustomization.yaml"], OBJECT);
+    let run = overprint_in(folder.path(), &["replace", "-f", "-", "-r", "in/kustomization.yaml"], OBJECT);
     assert_eq!(node(&run.stdout).get("data"), Some(&node("{a: first, b: second}")), "{run}");
 }
 
@@ -109,7 +114,8 @@ fn lists_empty_documents_and_files_from_windows_read_as_plain_objects() {
 #[test]
 fn an_unquoted_number_reaches_a_string_as_it_was_spelled() {
     let copy = "{source: {fieldPath: spec.version}, targets: [{select: {}, fieldPaths: [data.a]}]}";
-    let run = replace(&format!("{OBJECT}spec: {{é: 1.1, version: 1.10}}"), &format!("[{copy}, {}]", setting("b", "0755")));
+    let run =
+        replace(&format!("{OBJECT}spec: {{é: 1.1, version: 1.10}}"), &format!("[{copy}, {}]", setting("b", "0755")));
     assert_eq!(node(&run.stdout).get("data"), Some(&node("{a: '1.10', b: '0755'}")), "{run}");
 }
 

@@ -1,6 +1,7 @@
 //! Seeded inputs through the replacements engine and the real `kustomize build`: `make compare-kustomize`.
 //!
 //! Where kustomize gives a result, the data must be the same but for the faults that `docs/replacements.md` lists.
+//! Some of those are counted here, and the inputs steer clear of the others.
 
 use std::fs;
 use std::process::Command;
@@ -88,13 +89,14 @@ impl Generator {
             path = format!("{path}.{step}");
         }
         let suffix = self.pick(&["", "", ".fresh", ".0", ".[name=new].value", ".[=new]", ".[port=80].a.b"]);
-        if node.is_null() { path + suffix } else { path }
+        if node.is_null() && !path.ends_with("[=absent]") { path + suffix } else { path }
     }
 
     fn list_step<'v>(&mut self, list: &'v Value, is_target: bool) -> (String, &'v Value) {
         let items = list.as_array().unwrap();
         let index = self.0.usize(..items.len());
-        let (key, word) = items[index].as_str().map_or(("name", items[index]["name"].as_str().unwrap_or("")), |word| ("", word));
+        let (key, word) =
+            items[index].as_str().map_or(("name", items[index]["name"].as_str().unwrap_or("")), |word| ("", word));
         match self.0.usize(..if is_target { 9 } else { 5 }) {
             0..2 => (index.to_string(), &items[index]),
             2..4 => (format!("[{key}={word}]"), &items[index]),
@@ -120,9 +122,9 @@ impl Generator {
         (0..self.0.usize(1..3)).map(|_| self.pick(&terms)).collect()
     }
 
-    fn options(&mut self, may_create: bool) -> Value {
+    fn options(&mut self, may_create: bool, may_delimit: bool) -> Value {
         let mut options = json!({"create": may_create && self.0.bool()});
-        if self.one_in(6) {
+        if may_delimit && self.one_in(6) {
             options["delimiter"] = self.pick(&[":", "/", " "]).into();
             options["index"] = self.pick(&[0, 0, 1, 1, 2, -1, 7]).into();
         }
@@ -142,19 +144,22 @@ impl Generator {
         select["group"] = group.into();
         let reject: Vec<_> = (0..self.pick(&[0, 0, 0, 1, 2])).map(|_| self.selector(like)).collect();
         // Kustomize never ends when it creates an item that its own pattern does not match.
-        json!({"select": select, "reject": reject, "options": self.options(!path.contains('^')), "fieldPaths": [path]})
+        let options = self.options(!path.contains('^'), !path.starts_with("json.") && !path.starts_with("yaml."));
+        json!({"select": select, "reject": reject, "options": options, "fieldPaths": [path]})
     }
 
     fn case(seed: u64) -> Case {
         let (mut this, group) = (Self(Rng::with_seed(seed)), format!("g{seed}"));
         let objects = ["one", "web", "web.two"].map(|name| this.object(&group, name)).to_vec();
         let replacement = |_| {
-            let targets: Vec<_> = (0..this.pick(&[1, 1, 2])).map(|_| this.target(&group, &objects)).collect();
+            let mut others = objects.clone();
+            let object = others.remove(this.0.usize(..others.len()));
+            let targets: Vec<_> = (0..this.pick(&[1, 1, 2])).map(|_| this.target(&group, &others)).collect();
             if this.one_in(4) {
                 return json!({"sourceValue": this.pick(&TEXTS), "targets": targets});
             }
-            let object = this.pick(&objects);
-            let mut source = json!({"group": group, "name": object["metadata"]["name"], "options": this.options(false)});
+            let mut source =
+                json!({"group": group, "name": object["metadata"]["name"], "options": this.options(false, true)});
             match this.0.usize(..10) {
                 0 => source["namespace"] = "default".into(),
                 1 => (source["kind"], source["name"]) = (object["kind"].clone(), "".into()),
@@ -181,13 +186,16 @@ fn kustomize(cases: &[&Case]) -> Vec<Option<Vec<Value>>> {
     let objects = cases.iter().flat_map(|case| &case.objects);
     let objects: String = objects.map(|object| format!("---\n{}", yaml_serde::to_string(object).unwrap())).collect();
     let replacements: Vec<_> = cases.iter().flat_map(|case| &case.replacements).collect();
-    let kustomization = json!({"resources": ["objects.yaml"], "sortOptions": {"order": "fifo"}, "replacements": replacements});
+    let kustomization =
+        json!({"resources": ["objects.yaml"], "sortOptions": {"order": "fifo"}, "replacements": replacements});
     fs::write(folder.path().join("objects.yaml"), objects).unwrap();
     fs::write(folder.path().join("kustomization.yaml"), kustomization.to_string()).unwrap();
-    let output = Command::new("kustomize").arg("build").arg(folder.path()).env("PATH", path_with_tools()).output().unwrap();
+    let output =
+        Command::new("kustomize").arg("build").arg(folder.path()).env("PATH", path_with_tools()).output().unwrap();
     match cases {
         _ if output.status.success() => {
-            let mut objects = yaml_serde::Deserializer::from_slice(&output.stdout).map(|text| Value::deserialize(text).unwrap());
+            let mut objects =
+                yaml_serde::Deserializer::from_slice(&output.stdout).map(|text| Value::deserialize(text).unwrap());
             cases.iter().map(|case| Some(objects.by_ref().take(case.objects.len()).collect())).collect()
         }
         [_] => vec![None],
@@ -207,10 +215,18 @@ fn compare(old: &Value, ours: &Value, theirs: &Value, notes: &mut Vec<&'static s
         (Value::Array(items), Value::Array(other)) if items.len() == other.len() => {
             items.iter().enumerate().for_each(|(index, value)| compare(&old[index], value, &other[index], notes));
         }
-        _ if is_collection(ours) && !is_collection(old) && (theirs.is_null() || theirs == "") => {
-            notes.push("kustomize loses a map or list");
+        _ if is_collection(ours) && !is_collection(old) && (theirs.is_null() || theirs == "" || theirs == old) => {
+            notes.push(LOSES_A_COLLECTION);
         }
-        _ if old.is_null() && parsed(ours).as_ref() == Some(theirs) => notes.push("kustomize retypes a created string"),
+        _ if (old.is_null() || is_collection(old)) && parsed(ours).as_ref() == Some(theirs) => {
+            notes.push("kustomize retypes a string");
+        }
+        (Value::String(ours), Value::String(theirs)) if ours.strip_suffix('\n') == Some(theirs) => {
+            notes.push("kustomize drops the last line break of embedded YAML");
+        }
+        (_, Value::String(theirs)) if theirs.contains(": !!") => {
+            notes.push("kustomize breaks embedded YAML with a tag")
+        }
         _ => match [old, ours, theirs].map(|text| parsed(text).filter(is_collection)) {
             [Some(old), Some(ours), Some(theirs)] => compare(&old, &ours, &theirs, notes),
             _ => notes.push(DIFFERENT),
@@ -219,6 +235,7 @@ fn compare(old: &Value, ours: &Value, theirs: &Value, notes: &mut Vec<&'static s
 }
 
 const DIFFERENT: &str = "DIFFERENT";
+const LOSES_A_COLLECTION: &str = "kustomize loses a map or list";
 
 fn verdict(case: &Case, ours: &Result<Vec<Value>, String>, theirs: &Option<Vec<Value>>) -> &'static str {
     let mut notes = Vec::new();
@@ -226,6 +243,12 @@ fn verdict(case: &Case, ours: &Result<Vec<Value>, String>, theirs: &Option<Vec<V
         (Ok(ours), Some(theirs)) => compare(&json!(case.objects), &json!(ours), &json!(theirs), &mut notes),
         (Ok(_), None) => return "only Overprint gives a result",
         (Err(_), None) => return "both refuse",
+        (Err(error), Some(_))
+            if error.contains("the field is a") && (error.contains("`json.") || error.contains("`yaml.")) =>
+        {
+            return "kustomize ignores a value that does not fit an embedded field";
+        }
+        (Err(error), Some(_)) if error.contains("delimiter needs a scalar") => return LOSES_A_COLLECTION,
         (Err(_), Some(_)) => return DIFFERENT,
     }
     if notes.contains(&DIFFERENT) { DIFFERENT } else { notes.pop().unwrap_or("the same data") }
@@ -244,7 +267,10 @@ fn seeded_inputs_give_the_same_data_as_kustomize() {
             *tally.entry(verdict).or_insert(0) += 1;
             if verdict == DIFFERENT {
                 let Case { seed, objects, replacements } = case;
-                println!("{}", json!({"seed": seed, "in": objects, "by": replacements, "ours": ours, "theirs": theirs}));
+                println!(
+                    "{}",
+                    json!({"seed": seed, "in": objects, "by": replacements, "ours": ours, "theirs": theirs})
+                );
             }
         }
     }

@@ -46,3 +46,9 @@ pub fn overprint_in(folder: impl AsRef<Path>, args: &[&str], stdin: &str) -> Run
         stderr: String::from_utf8(output.stderr).unwrap(),
     }
 }
+
+/// A `PATH` with the binary under test and the programs that `hack/tools` installs.
+pub fn path_with_tools() -> String {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_overprint")).parent().unwrap().display();
+    format!("{binaries}:{ROOT}/.tools/bin:{}", std::env::var("PATH").unwrap())
+}

@@ -144,6 +144,17 @@ fn bare_kind(part: &str) -> StepKind {
     }
 }
 
+/// Whether `word` stands in `text` without running into a longer name.
+fn has_word(text: &str, word: &str) -> bool {
+    let in_name = |character: char| character.is_alphanumeric() || "-_.".contains(character);
+    let stands_alone = |(start, _): (usize, &str)| {
+        let runs_back = word.starts_with(in_name) && text[..start].ends_with(in_name);
+        let runs_on = word.ends_with(in_name) && text[start + word.len()..].starts_with(in_name);
+        !runs_back && !runs_on
+    };
+    !word.is_empty() && text.match_indices(word).any(stands_alone)
+}
+
 /// The place of a key in a map, where YAML may have read it as a number or a boolean.
 pub(crate) fn place_of(key: &str, map: &Map) -> Option<usize> {
     map.position_of(key.as_bytes()).or_else(|| map.position(&resolve_plain(key)))
@@ -157,13 +168,13 @@ impl Lookup {
 
     /// The places of the items to change: the equal ones, or else those in which the value is found.
     ///
-    /// Plain text that may create an item is never searched for, lest `[name=HOST]` overwrite `DB_HOST`.
+    /// Plain text that may create an item is found only as a whole word, lest `[name=HOST]` overwrite `DB_HOST`.
     pub fn targets_in(&self, items: &Seq, create: bool, budget: &Budget) -> Result<Vec<usize>, Problem> {
         let equal = self.equal_in(items, budget)?;
         match &self.pattern {
             _ if !equal.is_empty() => Ok(equal),
             Some(pattern) => self.filter(items, budget, |text| pattern.is_found_in(text, budget)),
-            None if create => Ok(equal),
+            None if create => self.filter(items, budget, |text| Ok(has_word(text, &self.value))),
             None => self.filter(items, budget, |text| Ok(text.contains(&self.value))),
         }
     }

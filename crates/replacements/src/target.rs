@@ -1,12 +1,12 @@
 //! Follows a target path, and plans the changes that put a value at each of its ends.
 
-use overprint_yaml::{Item, Map, Node, Pos, Seq, Text};
+use overprint_yaml::{Entry, Item, Map, Node, Pos, Seq, Text};
 
 use crate::budget::Budget;
 use crate::change::{Action, Change};
 use crate::embedded::Document;
 use crate::error::Problem;
-use crate::path::{Lookup, Path, StepKind, place_of};
+use crate::path::{Path, StepKind, place_of};
 use crate::select::TextField;
 use crate::spec::Target;
 use crate::value::{NODE_BYTES, Value};
@@ -133,11 +133,7 @@ impl Writer<'_> {
             return Ok(action.map_or_else(|| "".into(), |action| action.value().clone()));
         }
         Ok(match step.kind {
-            StepKind::Key => {
-                let mut map = Map::default();
-                map.push(step.key.as_str().into(), Item::new(self.create(next + 1)?, self.pos));
-                map.into()
-            }
+            StepKind::Key => self.map_of(&step.key, self.create(next + 1)?).into(),
             StepKind::Wildcard => Seq::new().into(),
             StepKind::Index(index) if index > 0 => return Err(self.past_the_end(next, index, 0)),
             _ => Seq::from(vec![Item::new(self.create_item(next)?, self.pos)]).into(),
@@ -146,19 +142,28 @@ impl Writer<'_> {
 
     /// A new list item for the step to lead to. After `[key=value]` it is one that the step will find.
     fn create_item(&self, step: usize) -> Result<Node, Problem> {
-        let rest = self.create(step + 1)?;
-        match (&self.path.steps[step].kind, rest.as_map()) {
-            (StepKind::Lookup(lookup @ Lookup { key, value, .. }), Some(rest))
-                if !key.is_empty() && step + 1 < self.path.steps.len() =>
-            {
-                self.budget.write(NODE_BYTES + key.len() + value.len())?;
-                let mut item = Map::default();
-                item.push(key.as_str().into(), Item::new(lookup.created_value(), self.pos));
-                rest.iter().for_each(|entry| item.set(entry.key.clone(), entry.item.clone()));
-                Ok(item.into())
+        let StepKind::Lookup(lookup) = &self.path.steps[step].kind else { return self.create(step + 1) };
+        self.budget.write(NODE_BYTES + lookup.key.len() + lookup.value.len())?;
+        let rest = &self.path.steps[step + 1..];
+        // Writing a part of the very text that was looked up starts from that text, as `[=--host=]` needs.
+        let ends_at_lookup = rest.iter().map(|step| &step.key).eq(Some(&lookup.key).filter(|key| !key.is_empty()));
+        let created = match &self.target.part {
+            Some(_) if ends_at_lookup => {
+                let text = self.written_over(&lookup.value.as_str().into())?;
+                if rest.is_empty() { text } else { self.map_of(&lookup.key, text).into() }
             }
-            _ => Ok(rest),
-        }
+            _ => self.create(step + 1)?,
+        };
+        let Some(fields) = created.as_map().filter(|_| !lookup.key.is_empty() && !rest.is_empty()) else {
+            return Ok(created);
+        };
+        let mut item = self.map_of(&lookup.key, lookup.created_value());
+        fields.iter().for_each(|entry| item.set(entry.key.clone(), entry.item.clone()));
+        Ok(item.into())
+    }
+
+    fn map_of(&self, key: &str, value: Node) -> Map {
+        vec![Entry { key: key.into(), item: Item::new(value, self.pos) }].into()
     }
 
     fn past_the_end(&self, step: usize, index: usize, length: usize) -> Problem {

@@ -28,6 +28,17 @@ fn a_lookup_that_may_create_never_overwrites_a_longer_name() {
 }
 
 #[test]
+fn a_lookup_that_may_create_finds_a_whole_word() {
+    assert_eq!(
+        edit("l: [--port=1, --ports=2]", "l.[=--port]", "--port=3", "create: true"),
+        Ok(node("l: [--port=3, --ports=2]"))
+    );
+    let tagged = edit("l: []", "l.[image=web].image", "v2", "create: true, delimiter: ':', index: 1").unwrap();
+    let retagged = set(tagged, "l.[image=web].image", "v3".into(), "create: true, delimiter: ':', index: 1");
+    assert_eq!(retagged, Ok(node("l: [{image: 'web:v3'}]")));
+}
+
+#[test]
 fn a_lookup_finds_text_that_is_no_regular_expression() {
     assert_eq!(edit("l: ['*.a.io', b]", "l.[=*.a.io]", "x", ""), Ok(node("l: [x, b]")));
 }
