@@ -3,5 +3,6 @@
 pub mod admission;
 pub mod api;
 pub mod cli;
+pub mod controller;
 pub mod offline;
 pub mod stamp;

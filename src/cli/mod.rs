@@ -2,6 +2,7 @@
 //!
 //! Nothing is set up here. A command that needs a runtime or logging starts its own, so the others start at once.
 
+mod controller;
 mod crds;
 mod replace;
 
@@ -20,12 +21,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Controller(controller::Args),
     Crds(crds::Args),
     Replace(replace::Args),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Controller(args) => controller::run(args),
         Command::Crds(args) => crds::run(args),
         Command::Replace(args) => replace::run(args),
     };

@@ -26,6 +26,13 @@ rules:
 - apiGroups: [""]
   resources: [serviceaccounts]
   verbs: [get, list, watch]
+# Their metadata only, to learn at once when an account's rights change or a missing kind arrives.
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [roles, rolebindings, clusterroles, clusterrolebindings]
+  verbs: [list, watch]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [list, watch]
 # Everything done for an owner is done with a token of its service account.
 - apiGroups: [""]
   resources: [serviceaccounts/token]

@@ -44,10 +44,10 @@ impl Request {
         }
     }
 
-    /// Whether it tried to change something other than a Lease. Tokens and dry runs store nothing.
+    /// Whether it tried to change something other than a Lease. Tokens, reviews and dry runs store nothing.
     pub fn is_write(&self) -> bool {
         ["create", "update", "patch", "delete", "deletecollection"].contains(&self.verb.as_str())
-            && !["leases", "serviceaccounts/token"].contains(&self.resource.as_str())
+            && !["leases", "serviceaccounts/token", "selfsubjectreviews"].contains(&self.resource.as_str())
             && !self.uri.contains("dryRun=")
     }
 }
