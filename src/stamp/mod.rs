@@ -28,6 +28,8 @@ mod quantity;
 mod secrets;
 mod selector;
 mod template;
+#[cfg(test)]
+mod tests;
 mod typed_view;
 
 pub use blueprint::Blueprint;
