@@ -15,7 +15,7 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub(super) fn options(self, _is_trial: bool) -> RenderOptions {
+    pub fn options(self, _is_trial: bool) -> RenderOptions {
         RenderOptions::default()
     }
 }

@@ -31,17 +31,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use budget::Budget;
+pub use cache::Object;
 use foldhash::HashMap;
+pub use kinds::Kind;
 pub use leader::LeaseSettings;
 use parking_lot::Mutex;
 pub use process::{Settings, run};
 use tokio::task::JoinSet;
 
-use self::cache::{Change, Content, Object, Scope, Watch, Watches};
+use self::cache::{Change, Content, Scope, Watch, Watches};
 use self::catalog::Catalog;
 use self::cluster::{Accounts, Cluster, Discovery};
 use self::events::Events;
-use self::kinds::Kind;
 use self::metrics::Metrics;
 use self::reconcile::Memory;
 use self::schedule::{Key, Lane, Queue, Version, Wakes};

@@ -106,11 +106,6 @@ impl Request {
         Self::new(Method::POST, format!("{path}?fieldManager={MANAGER}"), body)
     }
 
-    /// Asks what `create` would store.
-    pub fn rehearse_create(path: &str, body: String) -> Self {
-        Self::new(Method::POST, format!("{path}?fieldManager={MANAGER}&dryRun=All"), body)
-    }
-
     pub fn apply(path: &str, body: String) -> Self {
         let target = format!("{path}?fieldManager={MANAGER}&force=true");
         Self { content_type: "application/apply-patch+yaml", ..Self::new(Method::PATCH, target, body) }
@@ -139,6 +134,26 @@ impl Request {
             "propagationPolicy": "Background",
         });
         Self::new(Method::DELETE, path, options.to_string())
+    }
+
+    /// The same request, made so that it stores nothing.
+    pub fn dry_run(self) -> Self {
+        let separator = if self.target.contains('?') { '&' } else { '?' };
+        let target = format!("{}{separator}dryRun=All", self.target);
+        match self.method {
+            Method::GET => self,
+            // The server ignores the query of a deletion that has a body.
+            Method::DELETE => Self { target, body: String::new(), ..self },
+            _ => Self { target, ..self },
+        }
+    }
+
+    pub fn to_http(&self) -> kube::Result<http::Request<Vec<u8>>> {
+        let builder = http::Request::builder().method(&self.method).uri(&self.target);
+        builder
+            .header(CONTENT_TYPE, self.content_type)
+            .body(self.body.clone().into_bytes())
+            .map_err(kube::Error::HttpError)
     }
 }
 
@@ -173,13 +188,9 @@ impl Cluster {
         if !self.fence.is_open() {
             return Err(ApiError::new(0, "this replica no longer holds the Lease"));
         }
-        let builder = http::Request::builder().method(&request.method).uri(&request.target);
-        let builder = builder.header(CONTENT_TYPE, request.content_type);
-        let (client, builder) = match token {
-            Some(token) => (&self.anonymous, builder.header(AUTHORIZATION, token)),
-            None => (&self.own, builder),
-        };
-        let outgoing = builder.body(request.body.clone().into_bytes()).map_err(kube::Error::HttpError)?;
+        let mut outgoing = request.to_http()?;
+        outgoing.headers_mut().extend(token.map(|token| (AUTHORIZATION, token.clone())));
+        let client = if token.is_some() { &self.anonymous } else { &self.own };
         let reply = in_time(client.request_text(outgoing)).await;
         self.metrics.count_request(&request.method, reply.as_ref().err().map(|error| error.code));
         reply

@@ -29,7 +29,7 @@ fn is_cartographers(entry: &Node) -> bool {
     is_entry_of(entry, CARTOGRAPHER, "Update")
 }
 
-fn is_ours(entry: &Node) -> bool {
+pub fn is_ours(entry: &Node) -> bool {
     is_entry_of(entry, MANAGER, "Apply") || is_cartographers(entry)
 }
 
@@ -44,7 +44,7 @@ pub fn owned(managed_fields: &Node) -> Node {
     sets.fold(Node::Null, |all, set| union(&all, set))
 }
 
-fn union(left: &Node, right: &Node) -> Node {
+pub fn union(left: &Node, right: &Node) -> Node {
     let Some(mut all) = left.as_map().cloned() else { return right.clone() };
     for (key, set) in entries(right) {
         all.insert(key, union(all.get(key).unwrap_or(NOTHING), set));
@@ -87,22 +87,22 @@ pub fn covers(live: &Node, wanted: &Node) -> bool {
     }
 }
 
-fn child<'a>(node: &'a Node, key: &str) -> &'a Node {
+pub fn child<'a>(node: &'a Node, key: &str) -> &'a Node {
     node.get(key).unwrap_or(NOTHING)
 }
 
-fn field<'a>(owned: &'a Node, key: &str) -> &'a Node {
+pub fn field<'a>(owned: &'a Node, key: &str) -> &'a Node {
     child(owned, &["f:", key].concat())
 }
 
 /// The members of a set that are items of a keyed list: the fields that identify each, and its own set.
-fn keyed_items(owned: &Node) -> Vec<(Node, &Node)> {
+pub fn keyed_items(owned: &Node) -> Vec<(Node, &Node)> {
     let identity = |key: &str| serde_json::from_str(key.strip_prefix("k:").or_else(|| key.strip_prefix("v:"))?).ok();
     entries(owned).filter_map(|(key, set)| Some((identity(key)?, set))).collect()
 }
 
 /// Whether an item is the one identified. A part of the key that it leaves out, such as a protocol, has a default.
-fn is_identified(item: &Node, identity: &Node) -> bool {
+pub fn is_identified(item: &Node, identity: &Node) -> bool {
     match identity {
         Node::Map(_) => entries(identity).all(|(key, value)| item.get(key).is_none_or(|part| part == value)),
         _ => item == identity,

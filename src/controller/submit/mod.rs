@@ -1,6 +1,7 @@
 //! Reads and writes an owner's objects, as its service account or from a watch.
 
 mod apply;
+pub mod decide;
 pub mod fields;
 pub mod rendering;
 pub mod schema;
@@ -17,7 +18,7 @@ use super::cluster::{Account, ApiError, Request, Resource};
 use super::events::Severity;
 use super::reconcile::OwnerPass;
 use super::schedule::{Next, Version};
-use crate::api::{ObjectRef, OwnerKind, keys, reason};
+use crate::api::{ObjectRef, reason};
 use crate::stamp::{self, ApiErrorKind, Listing, Query, Stored, Write, text_at};
 
 /// How often a write is tried anew within a pass when the object turns out to have changed.
@@ -106,9 +107,8 @@ impl Submitter<'_> {
         }
     }
 
-    /// A label that all objects of this kind of owner have.
     fn label(&self) -> &'static str {
-        if self.owner.kind == OwnerKind::Runnable { keys::RUNNABLE_NAME } else { keys::RESOURCE_NAME }
+        decide::common_label(self.owner.kind)
     }
 
     async fn watch_kind_of(&self, object: &Node) -> Result<Arc<Watch>, ApiError> {
@@ -183,7 +183,7 @@ impl Submitter<'_> {
         let body = stamp::to_json(&rendering::prepare(rendered, resource));
         let failed = |error| self.kind_may_be_gone(resource, error).during("create");
         if mode == Write::DryRun {
-            let reply = self.send(Request::rehearse_create(&path, body)).await.map_err(failed)?;
+            let reply = self.send(Request::create(&path, body).dry_run()).await.map_err(failed)?;
             return stored(&Object::parse(&reply)?, resource);
         }
         let mut earlier = self.owner.stamped_before(resource);
@@ -284,12 +284,12 @@ impl Submitter<'_> {
     }
 }
 
-fn stored(object: &Object, resource: &Resource) -> Result<Stored, ApiError> {
+pub fn stored(object: &Object, resource: &Resource) -> Result<Stored, ApiError> {
     Ok(Stored { object: object.to_node(resource)?, resource: resource.to_string() })
 }
 
 /// The query's labels as a selector. Text that would read as further terms is refused.
-fn selector(query: &Query) -> Result<String, ApiError> {
+pub fn selector(query: &Query) -> Result<String, ApiError> {
     let term = |(key, value): &(String, String)| match stamp::is_label_key(key) && stamp::is_label_value(value) {
         true => Ok(format!("{key}={value}")),
         false => Err(ApiError::new(400, format!("{key:?}: {value:?} is not a valid label"))),

@@ -4,9 +4,9 @@
 //! and the next one may render another name.
 
 use super::Submitter;
-use crate::api::{Lifecycle, OwnerStatus, StepStatus, keys};
+use super::decide::is_swept;
+use crate::api::{OwnerStatus, StepStatus};
 use crate::controller::cache::State;
-use crate::stamp::text_at;
 
 impl Submitter<'_> {
     /// `status` must be that of a pass in which every step was submitted.
@@ -22,7 +22,7 @@ impl Submitter<'_> {
                     continue;
                 }
                 let node = object.to_node(resource).unwrap_or_default();
-                if text_at(&node, &["metadata", "labels", keys::TEMPLATE_LIFECYCLE]) == Lifecycle::Mutable.as_str()
+                if is_swept(&node)
                     && let Err(error) = self.report(self.remove(watch, &object.name, &object.uid).await)
                 {
                     tracing::warn!(%resource, name = &*object.name, %error, "cannot delete a stray object");
