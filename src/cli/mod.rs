@@ -2,11 +2,17 @@
 //!
 //! Nothing is set up here. A command that needs a runtime or logging starts its own, so the others start at once.
 
+mod completion;
 mod controller;
 mod crds;
+mod lint;
+mod render;
 mod replace;
+mod selection;
+mod terminal;
+mod test;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -22,13 +28,21 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Controller(controller::Args),
+    Render(render::Args),
+    Lint(lint::Args),
+    Test(test::Args),
     Crds(crds::Args),
+    Completion(completion::Args),
     Replace(replace::Args),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Controller(args) => controller::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Completion(args) => completion::run(args),
         Command::Crds(args) => crds::run(args),
         Command::Replace(args) => replace::run(args),
     };
@@ -41,6 +55,6 @@ fn report(error: &anyhow::Error, failure: ExitCode) -> ExitCode {
     if io_errors.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    let _ = writeln!(io::stderr(), "error: {error:#}");
+    terminal::error(format_args!("{error:#}"));
     failure
 }

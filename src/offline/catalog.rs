@@ -54,6 +54,10 @@ impl Catalog {
         self.templates.contains_key(&(kind, name.into()))
     }
 
+    pub fn templates(&self) -> impl Iterator<Item = Arc<Template>> {
+        self.templates.keys().filter_map(|(kind, name)| self.template(*kind, name))
+    }
+
     pub fn template(&self, kind: TemplateKind, name: &str) -> Option<Arc<Template>> {
         let Entry { definition, compiled } = self.templates.get(&(kind, name.into()))?;
         let compile = || {

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::Context;
-use overprint_yaml::{FileId, Item, Node, ParseError};
+use overprint_yaml::{FileId, Item, Node, ParseError, measure};
 use walkdir::{DirEntry, WalkDir};
+
+use crate::stamp::conform_to_json;
 
 pub(super) struct File {
     pub name: String,
@@ -42,6 +44,32 @@ pub(super) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<File>> {
         }
     }
     Ok(files)
+}
+
+/// The documents of one file as they are, but for empty ones.
+pub fn read_documents(path: &Path) -> anyhow::Result<Vec<Node>> {
+    let read = || {
+        let mut documents = Vec::new();
+        for Item { mut value, .. } in File::open(path, true)?.documents(FileId::default())? {
+            anyhow::ensure!(is_of_sane_size(&value), TOO_LARGE);
+            conform_to_json(&mut value).map_err(anyhow::Error::msg)?;
+            documents.extend((!value.is_null()).then_some(value));
+        }
+        Ok(documents)
+    };
+    read().map_err(|error| if error.is::<io::Error>() { error } else { error.context(path.display().to_string()) })
+}
+
+/// What ytt makes of each file at `path`, given a file of data values: its name and its text.
+pub fn preprocess(path: &Path, values: &Path) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
+    anyhow::bail!("cannot preprocess {} with {}: this build has no ytt engine yet", path.display(), values.display())
+}
+
+pub(super) const TOO_LARGE: &str = "a document is over 1 GiB with its aliases, or over 120 levels deep";
+
+/// Aliases let a small file stand for any amount of data.
+pub(super) fn is_of_sane_size(document: &Node) -> bool {
+    measure(document, 1 << 30, 120).is_ok()
 }
 
 /// Hidden entries, and the templates of a Helm chart, which are not YAML until Helm has rendered them.

@@ -5,17 +5,13 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use overprint_yaml::{FileId, Item, Node, measure};
+use overprint_yaml::{FileId, Item, Node};
 
 use super::files::{self, File};
 use super::schema::{self, Finding};
 use super::{Location, Problem, Resource, Severity, Subject};
 use crate::api::{self, API_VERSION, OwnerKind, TemplateDefinition};
-use crate::stamp::{Origin, conform_to_json, reference_to, text_at};
-
-/// Aliases let a small file stand for any amount of data.
-const MAX_DOCUMENT_BYTES: usize = 1 << 30;
-const MAX_DEPTH: usize = 120;
+use crate::stamp::{Origin, RenderError, Template, conform_to_json, reference_to, text_at};
 
 pub struct Manifest {
     /// With its defaults and its namespace, and without the fields that its schema lacks.
@@ -33,6 +29,7 @@ pub struct Manifests {
     pub problems: Vec<Problem>,
     /// By kind, group, namespace and name.
     places: BTreeMap<[String; 4], usize>,
+    refused: Vec<String>,
 }
 
 impl Manifests {
@@ -78,6 +75,15 @@ impl Manifests {
         places.take_while(move |(key, _)| key[0] == kind).map(|(_, place)| &self.objects[*place].object)
     }
 
+    /// Whether there is a cluster-scoped object of this name, even one with errors.
+    pub fn was_read(&self, group: &str, kind: &str, name: &str) -> bool {
+        self.find(group, kind, "", name).is_some() || self.refused.contains(&format!("{kind} {name}"))
+    }
+
+    pub fn locate_error(&self, template: &Template, error: &RenderError) -> Option<Location> {
+        error.place.as_ref().and_then(|(origin, line)| self.locate(template.definition(), origin, *line))
+    }
+
     /// Where a line of one of a template's layers stands in the files. Line 0 is the layer as a whole.
     pub fn locate(&self, template: &TemplateDefinition, origin: &Origin, line: u32) -> Option<Location> {
         let own = || self.find(api::GROUP, template.kind().as_str(), "", &template.name);
@@ -112,9 +118,8 @@ impl Manifests {
         documents.reverse();
         while let Some(document) = documents.pop() {
             let location = at(item_of(&document.value, "kind").map_or(document.pos.line, |kind| kind.pos.line));
-            if measure(&document.value, MAX_DOCUMENT_BYTES, MAX_DEPTH).is_err() {
-                let message = format!("the document is over 1 GiB with its aliases, or over {MAX_DEPTH} levels deep");
-                self.problems.extend(file.may_matter().then(|| Problem::error("syntax", location, message)));
+            if !files::is_of_sane_size(&document.value) {
+                self.problems.extend(file.may_matter().then(|| Problem::error("syntax", location, files::TOO_LARGE)));
             } else if let Some(items) = listed_objects(&document.value) {
                 documents.extend(items.iter().rev().cloned());
             } else if !text_at(&document.value, &["kind"]).is_empty() {
@@ -139,6 +144,8 @@ impl Manifests {
         }
         if resource.is_some() {
             self.insert(manifest);
+        } else {
+            self.refused.push(manifest.to_string());
         }
     }
 

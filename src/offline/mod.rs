@@ -14,6 +14,7 @@ mod resource;
 mod schema;
 
 pub use catalog::Catalog;
+pub use files::{preprocess, read_documents};
 pub use manifests::{Manifest, Manifests};
 pub use preview::{Assumptions, Preview};
 pub use problem::{Location, Problem, Severity};

@@ -44,7 +44,7 @@ pub fn entries(node: Option<&Node>) -> impl Iterator<Item = (&Node, &Node)> {
 }
 
 /// A copy in which every map is ordered by key, which is how templates have always met their context.
-pub(super) fn sorted(node: &Node) -> Node {
+pub fn sorted(node: &Node) -> Node {
     match node {
         Node::Map(map) => {
             let copy = |entry: &Entry| Entry { key: entry.key.clone(), item: Item::from(sorted(&entry.item.value)) };

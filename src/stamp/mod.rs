@@ -35,7 +35,7 @@ mod typed_view;
 pub use blueprint::Blueprint;
 pub use cluster::{Account, AccountError, ApiError, ApiErrorKind, Cluster, Listing, Query, Stored, Write};
 pub use context::{Context, Inputs};
-pub use json::{conform_to_json, entries, items, plain_text, reference_to, sha256, text_at, to_json, to_node};
+pub use json::{conform_to_json, entries, items, plain_text, reference_to, sha256, sorted, text_at, to_json, to_node};
 pub use jsonpath::{JsonPath, PathError};
 pub use labels::{Labels, is_label_key, is_label_value};
 pub use outputs::Output;

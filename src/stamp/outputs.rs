@@ -25,6 +25,16 @@ impl Output {
         }
     }
 
+    /// From a map with exactly the parts of one type.
+    pub fn from_parts(parts: &Node) -> Option<Self> {
+        let part = |name| parts.get(name).cloned();
+        match parts.as_map()?.len() {
+            1 => part("image").map(Self::Image).or_else(|| part("config").map(Self::Config)),
+            2 => Some(Self::Source { url: part("url")?, revision: part("revision")? }),
+            _ => None,
+        }
+    }
+
     /// `source`, `image` or `config`.
     pub fn type_name(&self) -> &'static str {
         match self {

@@ -60,6 +60,10 @@ impl StepOutcome {
         self.rendered.as_ref().map_or(&[], |rendered| &rendered.objects)
     }
 
+    pub fn has_failed(&self) -> bool {
+        !self.is_complete && !self.is_waiting()
+    }
+
     /// Whether it did nothing because an earlier step has no output yet.
     pub fn is_waiting(&self) -> bool {
         self.submitted.reason == reason::WAITING_FOR_INPUTS

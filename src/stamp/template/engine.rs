@@ -46,6 +46,11 @@ impl RenderError {
         Self { message, place: Some((origin.clone(), line)) }
     }
 
+    /// For a terminal: with the lines concerned, and perhaps with values.
+    pub fn detail(&self) -> String {
+        self.message.clone()
+    }
+
     /// Whether a larger budget might have done.
     pub fn is_over_budget(&self) -> bool {
         false

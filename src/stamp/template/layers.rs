@@ -60,7 +60,7 @@ impl fmt::Display for Origin {
 }
 
 impl LayerKind {
-    fn of(file_name: &str) -> Self {
+    pub fn of(file_name: &str) -> Self {
         let file_name = file_name.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
         let Some((stem, extension)) = file_name.rsplit_once('.') else { return Self::Yaml };
         match (stem.rsplit_once('.').map(|(_, qualifier)| qualifier), extension) {

@@ -124,6 +124,11 @@ impl Template {
         self.engine.as_ref().err()
     }
 
+    /// Where its layers meet a bug of ytt's that is kept.
+    pub fn warnings(&self) -> Vec<RenderError> {
+        Vec::new()
+    }
+
     /// The paths of its outputs, gates and health rule.
     pub fn paths(&self) -> impl Iterator<Item = &JsonPath> {
         self.outputs.paths().into_iter().chain(self.health.paths())
