@@ -1,6 +1,6 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize bench-replace
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize bench-replace bench-fleet
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -34,6 +34,10 @@ compare-kustomize: tools ## Compare replacements with kustomize's on seeded inpu
 bench-replace: tools ## Time overprint replace beside kustomize build
 	cargo build --locked --release
 	PATH="$(CURDIR)/.tools/bin:$$PATH" benches/replace.py "$${CARGO_TARGET_DIR:-target}/release/overprint"
+
+bench-fleet: tools ## Time a fleet beside a bare client, and measure its memory (WORKLOADS=1000)
+	cargo bench --locked --bench fleet --no-run
+	hack/cluster run cargo bench --locked --quiet --bench fleet
 
 lint: ## Check formatting, and run clippy and the other linters
 	cargo fmt --all --check
