@@ -142,7 +142,22 @@ pub struct Layered {
     unreadable: Option<String>,
     pub watches: Vec<Arc<Watch>>,
     /// With the revision of each watch that it was made from.
-    compiled: tokio::sync::Mutex<Option<(Vec<u64>, Arc<Template>)>>,
+    compiled: tokio::sync::Mutex<Option<(Vec<u64>, Compiled)>>,
+}
+
+#[derive(Clone)]
+pub struct Compiled {
+    pub template: Arc<Template>,
+    /// Whether it may read its owner's status. A false alarm costs a pass that sends no request.
+    pub mentions_status: bool,
+}
+
+impl From<Template> for Compiled {
+    fn from(template: Template) -> Self {
+        let mentions_status =
+            template.layers().iter().any(|layer| layer.content.windows(6).any(|word| word == b"status"));
+        Self { template: Arc::new(template), mentions_status }
+    }
 }
 
 impl Layered {
@@ -166,10 +181,10 @@ impl Layered {
     }
 
     /// The template with all of its layers, or nothing while some are being listed.
-    pub async fn compiled(&self) -> Option<Arc<Template>> {
+    pub async fn compiled(&self) -> Option<Compiled> {
         let refusal = |watch: &Arc<Watch>| if let State::Refused(cause) = watch.state() { Some(cause) } else { None };
         if let Some(cause) = self.unreadable.as_deref().or(self.watches.iter().find_map(refusal).as_deref()) {
-            return Some(Arc::new(Template::unreadable(self.definition.clone(), cause)));
+            return Some(Template::unreadable(self.definition.clone(), cause).into());
         }
         let mut compiled = self.compiled.lock().await;
         let revisions = self.revisions()?;
@@ -180,7 +195,7 @@ impl Layered {
         // No list may have begun while they were read.
         self.revisions()?;
         let definition = self.definition.clone();
-        let template = Arc::new(blocking(move || compile(definition, &objects)).await);
+        let template = blocking(move || compile(definition, &objects).into()).await;
         Some(compiled.insert((revisions, template)).1.clone())
     }
 

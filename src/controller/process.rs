@@ -40,6 +40,7 @@ pub async fn run(config: kube::Config, settings: Settings) -> anyhow::Result<()>
 
     let term = async || {
         let controller = Controller::start(cluster.clone(), metrics.clone(), &settings);
+        ready.store(false, Ordering::Relaxed);
         let _leading = metrics.count_leader();
         tokio::select! {
             () = controller.synced() => ready.store(true, Ordering::Relaxed),
@@ -53,8 +54,9 @@ pub async fn run(config: kube::Config, settings: Settings) -> anyhow::Result<()>
         return Ok(());
     };
 
-    let election = Election::new(cluster.client(), lease, fence);
     loop {
+        // Under a new identity each time, so that a Lease that was given up for lost is never taken as still held.
+        let election = Election::new(cluster.client(), lease, fence.clone());
         let manager = tokio::select! {
             manager = election.win(|| ready.store(true, Ordering::Relaxed)) => manager,
             () = stop.clone() => return Ok(()),

@@ -1,6 +1,7 @@
 //! What the controller knows of the cluster, kept up to date by watches.
 
 mod object;
+mod received;
 mod store;
 mod watch;
 

@@ -1,28 +1,27 @@
 //! Watches. Each starts when it is first asked for and stops when its last user lets go of it.
 
-use std::borrow::Cow;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use futures::StreamExt;
 use futures::stream::BoxStream;
-use kube::api::{Api, ApiResource, ObjectMeta};
-use kube::core::DynamicResourceScope;
+use kube::api::Api;
 use kube::runtime::watcher::{self, Event};
 use parking_lot::Mutex;
-use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 use tokio::sync::watch;
 
 use super::Object;
+use super::received::Received;
 use super::store::{Replaced, Store};
-use crate::controller::cluster::Resource;
+use crate::controller::cluster::{ApiError, REQUEST_TIMEOUT, Resource};
 use crate::controller::metrics::{Counted, Metrics};
 use crate::controller::schedule::{Lane, Topic, Version, Wakes, backoff, fingerprint};
 use crate::controller::task::Task;
 
 const PAGE_SIZE: u32 = 250;
+/// A watch is renewed this often, which is also how long a connection that has died in silence goes unnoticed.
+const WATCH_SECONDS: u32 = 120;
 const MAX_BACKOFF: Duration = Duration::from_secs(15);
 /// An API server that is starting refuses requests for a moment, which is no reason to change any status.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -189,13 +188,13 @@ impl Watch {
         self.cache.store.lock().controlled_by(uid)
     }
 
-    /// Takes in the reply to our own request, so that the next pass sees it and its echo wakes no one.
+    /// Takes in the reply to our own request, as if the watch had been quicker. Its echo is then no news.
     pub fn learn(&self, object: &Arc<Object>) {
-        self.cache.store.lock().put(object);
+        self.cache.put(object);
     }
 
     pub fn learn_of_deletion(&self, object: &Object) {
-        self.cache.store.lock().remove(object);
+        self.cache.remove(object);
     }
 
     /// Forgets the objects of an owner that has left, in case it has only moved to another shard.
@@ -225,32 +224,46 @@ impl Cache {
         let mut refused_since = None;
         loop {
             let started = Instant::now();
-            let mut events = match self.scope.content {
-                Content::Whole | Content::Stamped => self.events::<false>(client.clone()),
-                Content::Nothing => self.events::<true>(client.clone()),
-            };
-            let error = loop {
-                match events.next().await {
-                    Some(Ok(event)) => self.take(event),
-                    Some(Err(error)) => break error,
-                    None => return,
-                }
-            };
+            let error = self.list_and_watch(client.clone()).await;
             if started.elapsed() > MAX_BACKOFF {
                 (failures, refused_since) = (0, None);
             }
-            if !matches!(*self.state.borrow(), State::Refused(_)) {
+            if failures < 3 || failures % 20 == 0 {
                 tracing::warn!(resource = %self.scope.resource, %error, "watch failed");
             }
-            match refusal(&error) {
-                Some(reason) if refused_since.get_or_insert(started).elapsed() > PATIENCE => {
-                    self.announce(State::Refused(reason.into()));
-                }
-                _ => drop(self.state.send_replace(State::Listing)),
+            // Unlike an outage or an expired version, these keep this one watch from working.
+            let is_refusal = [400, 403, 404, 405, 500].contains(&error.code);
+            if is_refusal && refused_since.get_or_insert(started).elapsed() > PATIENCE {
+                self.announce(State::Refused(error.message.into()));
+            } else {
+                self.state.send_replace(State::Listing);
             }
             failures += 1;
             tokio::time::sleep(backoff(failures, MAX_BACKOFF)).await;
         }
+    }
+
+    async fn list_and_watch(&self, client: kube::Client) -> ApiError {
+        use watcher::Error::{InitialListFailed, WatchStartFailed};
+        let mut events = match self.scope.content {
+            Content::Whole | Content::Stamped => self.events::<false>(client),
+            Content::Nothing => self.events::<true>(client),
+        };
+        // kube gives a watch a deadline, but not a list.
+        let mut patience = REQUEST_TIMEOUT;
+        while let Ok(Some(event)) = tokio::time::timeout(patience, events.next()).await {
+            match event {
+                Ok(event) => {
+                    if matches!(event, Event::InitDone) {
+                        patience = Duration::MAX;
+                    }
+                    self.take(event);
+                }
+                Err(InitialListFailed(error) | WatchStartFailed(error)) => return error.into(),
+                Err(other) => return ApiError::new(0, other.to_string()),
+            }
+        }
+        ApiError::new(0, "the list did not come in time")
     }
 
     fn events<const METADATA: bool>(&self, client: kube::Client) -> BoxStream<'static, watcher::Result<Heard>> {
@@ -267,7 +280,9 @@ impl Cache {
             Event::Apply(received) => Event::Apply(received.object),
             Event::Delete(received) => Event::Delete(received.object),
         };
-        watcher::watcher(api, config.page_size(PAGE_SIZE)).map(move |event| event.map(hear)).boxed()
+        watcher::watcher(api, config.page_size(PAGE_SIZE).timeout(WATCH_SECONDS))
+            .map(move |event| event.map(hear))
+            .boxed()
     }
 
     fn take(&self, event: Heard) {
@@ -288,25 +303,31 @@ impl Cache {
                 (self.listener)(Change::Synced);
                 self.announce(State::Synced);
             }
-            Event::Apply(object) if self.keeps(&object) => {
-                let news = self.store.lock().put(&object);
-                if let Some(Replaced(old)) = news {
-                    self.publish(old.as_ref(), Some(&object));
-                }
-            }
+            Event::Apply(object) if self.keeps(&object) => self.put(&object),
             Event::Apply(object) => {
                 let old = self.store.lock().get(&object.namespace, &object.name);
                 old.iter().for_each(|old| self.store.lock().evict(old));
                 self.publish(old.as_ref(), Some(&object));
             }
-            Event::Delete(object) if self.keeps(&object) => {
-                let old = self.store.lock().remove(&object);
-                old.iter().for_each(|old| self.publish(Some(old), None));
-            }
+            Event::Delete(object) if self.keeps(&object) => self.remove(&object),
             Event::Delete(object) => {
                 self.store.lock().evict(&object);
                 self.publish(Some(&object), None);
             }
+        }
+    }
+
+    fn put(&self, object: &Arc<Object>) {
+        let news = self.store.lock().put(object);
+        if let Some(Replaced(old)) = news {
+            self.publish(old.as_ref(), Some(object));
+        }
+    }
+
+    fn remove(&self, object: &Object) {
+        let old = self.store.lock().remove(object);
+        if old.is_some() {
+            self.publish(old.as_ref(), None);
         }
     }
 
@@ -335,63 +356,4 @@ impl Cache {
     }
 }
 
-/// The server's reason, if trying again is unlikely to help.
-fn refusal(error: &watcher::Error) -> Option<&str> {
-    use watcher::Error::{InitialListFailed, WatchStartFailed};
-    match error {
-        InitialListFailed(kube::Error::Api(status)) | WatchStartFailed(kube::Error::Api(status)) => {
-            (![401, 410, 429, 503, 504].contains(&status.code)).then_some(&status.message)
-        }
-        _ => None,
-    }
-}
-
 type Heard = Event<Arc<Object>>;
-
-/// An object in the form that kube's watcher asks for. It reads nothing but the resource version.
-#[derive(Clone, Debug)]
-struct Received<const METADATA: bool> {
-    meta: ObjectMeta,
-    object: Arc<Object>,
-}
-
-impl<'de, const METADATA: bool> Deserialize<'de> for Received<METADATA> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let object = Object::parse(<&RawValue>::deserialize(deserializer)?.get()).map_err(serde::de::Error::custom)?;
-        let meta = ObjectMeta { resource_version: Some(object.resource_version.to_string()), ..Default::default() };
-        Ok(Self { meta, object: Arc::new(object) })
-    }
-}
-
-impl<const METADATA: bool> kube::Resource for Received<METADATA> {
-    type DynamicType = ApiResource;
-    type Scope = DynamicResourceScope;
-
-    fn kind(resource: &ApiResource) -> Cow<'_, str> {
-        Cow::from(&resource.kind)
-    }
-
-    fn group(resource: &ApiResource) -> Cow<'_, str> {
-        Cow::from(&resource.group)
-    }
-
-    fn version(resource: &ApiResource) -> Cow<'_, str> {
-        Cow::from(&resource.version)
-    }
-
-    fn plural(resource: &ApiResource) -> Cow<'_, str> {
-        Cow::from(&resource.plural)
-    }
-
-    fn metadata_api() -> bool {
-        METADATA
-    }
-
-    fn meta(&self) -> &ObjectMeta {
-        &self.meta
-    }
-
-    fn meta_mut(&mut self) -> &mut ObjectMeta {
-        &mut self.meta
-    }
-}

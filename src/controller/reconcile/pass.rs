@@ -9,8 +9,9 @@ use tokio::sync::Notify;
 use crate::api::{Condition, ConditionStatus, TemplateKind, condition_type};
 use crate::controller::Controller;
 use crate::controller::cache::{Content, Object, Scope, Watch};
-use crate::controller::catalog::{presence_topic, template_topic};
+use crate::controller::catalog::{Compiled, presence_topic, template_topic};
 use crate::controller::cluster::{Account, ApiError, Precondition, Request, Resource};
+use crate::controller::kinds::Kind;
 use crate::controller::metrics::Counted;
 use crate::controller::schedule::{Key, Lane, Next, Topic, Turn, Version};
 use crate::stamp::Template;
@@ -41,6 +42,8 @@ struct State {
     memory: Memory,
     own_writes: Vec<Version>,
     next: Next,
+    /// Then the echo of the status write is news after all.
+    reads_own_status: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -51,7 +54,7 @@ impl<'a> Pass<'a> {
 
     /// A completed pass lets go of what it did not need. One that was cut short cannot tell, and keeps it all.
     pub fn end(self, completed: bool) -> (Next, Vec<Version>) {
-        let State { mut memory, own_writes, next } = self.state.into_inner();
+        let State { mut memory, own_writes, next, .. } = self.state.into_inner();
         let mut previous = self.previous;
         previous.topics.retain(|topic| !memory.topics.contains(topic));
         if completed {
@@ -134,7 +137,10 @@ impl<'a> Pass<'a> {
             self.follow(watch.topics().namespace(""));
         }
         match layered.compiled().await {
-            Some(template) => Some(template),
+            Some(Compiled { template, mentions_status }) => {
+                self.state.lock().reads_own_status |= mentions_status && matches!(self.key.kind, Kind::Owner(_));
+                Some(template)
+            }
             None => self.put_off(Next::Rest).await,
         }
     }
@@ -212,12 +218,8 @@ impl<'a> Pass<'a> {
             return true;
         }
         let result = match self.send_status(Precondition::Unchanged(object), status).await {
-            // The status records what has been stamped, so it is written all the same. The reply will hide the edit
-            // that came between from the watch, hence the wake.
-            Err(error) if error.is_conflict() => {
-                self.controller.queue.wake(self.key.clone(), Lane::Urgent, None);
-                self.send_status(Precondition::SameUid(object), status).await
-            }
+            // The status records what has been stamped, so it is written all the same. The edit brings another pass.
+            Err(error) if error.is_conflict() => self.send_status(Precondition::SameUid(object), status).await,
             result => result,
         };
         if let Err(error) = result.as_ref().or_else(|error| if error.is_not_found() { Ok(&()) } else { Err(error) }) {
@@ -233,7 +235,7 @@ impl<'a> Pass<'a> {
         let is_only_change = matches!(precondition, Precondition::Unchanged(_));
         let request = Request::replace(&path, precondition, &[("/status", status)]);
         let written = Arc::new(Object::parse(&self.controller.cluster.send(&request).await?)?);
-        if is_only_change {
+        if is_only_change && !self.state.lock().reads_own_status {
             self.wrote(Version::of(&written));
         }
         watch.learn(&written);

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use overprint_yaml::{Item, Node};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -15,10 +15,9 @@ use super::fields::{entries, items};
 use crate::controller::cluster::{ApiError, Resource, in_time};
 use crate::controller::task::blocking;
 
-/// How long a schema is trusted. A field that a CRD has gained meanwhile is applied on the next pass after that.
-const LIFETIME: Duration = Duration::from_secs(30);
-/// A CRD's schema is published a moment after the kind is served.
-const ABSENCE_LIFETIME: Duration = Duration::from_millis(500);
+const LIFETIME: Duration = Duration::from_secs(300);
+/// A schema must be this fresh for a field or a kind to count as unknown, since its CRD may just have changed.
+const FRESH: Duration = Duration::from_secs(2);
 
 /// The schemas of one group and version, without their descriptions.
 #[derive(Default, Deserialize)]
@@ -60,7 +59,7 @@ enum Additional {
 }
 
 /// A rendering that an apply accepts, and what it took.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Conformed {
     pub object: Node,
     pub unknown_fields: Vec<String>,
@@ -68,12 +67,15 @@ pub struct Conformed {
 }
 
 impl Document {
-    fn shape_of(&self, resource: &Resource) -> Option<&Shape> {
+    fn fit(&self, resource: &Resource, rendering: &Node) -> Option<Conformed> {
         let is_it = |kind: &Node| {
             let text = |key| kind.get(key).and_then(Node::as_str).unwrap_or_default();
             text("kind") == resource.kind && text("group") == resource.group()
         };
-        self.components.schemas.values().find(|shape| items(&shape.kinds).any(is_it))
+        let shape = self.components.schemas.values().find(|shape| items(&shape.kinds).any(is_it))?;
+        let mut notes = Conformed::default();
+        notes.object = self.conform(rendering, shape, "", &mut notes);
+        Some(notes)
     }
 
     /// A property with a description refers to its type through `allOf`.
@@ -162,43 +164,44 @@ type Fetched = tokio::sync::Mutex<Option<(Instant, Arc<Document>)>>;
 pub struct Schemas {
     client: kube::Client,
     versions: Mutex<HashMap<String, Arc<Fetched>>>,
+    needed: Mutex<HashSet<Resource>>,
 }
 
 impl Schemas {
     pub fn new(client: kube::Client) -> Self {
-        Self { client, versions: Mutex::default() }
+        Self { client, versions: Mutex::default(), needed: Mutex::default() }
     }
 
-    /// Whether a rendering has needed this kind's schema before, as others then probably do.
+    /// Whether a rendering of this kind has been unfit before, as others then probably are.
     pub fn was_needed(&self, resource: &Resource) -> bool {
-        self.versions.lock().contains_key(&resource.api_version)
+        self.needed.lock().contains(resource)
     }
 
     /// Gives the rendering as it is if the kind has no published schema.
     pub async fn conform(&self, resource: &Resource, rendering: &Node) -> Result<Conformed, ApiError> {
-        let document = self.document(resource).await.map_err(|error| error.during("read the kind's schema"))?;
-        let mut notes = Conformed { object: rendering.clone(), unknown_fields: Vec::new(), merged_duplicates: false };
-        if let Some(shape) = document.shape_of(resource) {
-            notes.object = document.conform(rendering, shape, "", &mut notes);
+        let conformed = match self.document(resource, LIFETIME).await?.fit(resource, rendering) {
+            Some(conformed) if conformed.unknown_fields.is_empty() => Some(conformed),
+            _ => self.document(resource, FRESH).await?.fit(resource, rendering),
+        };
+        let conformed = conformed.unwrap_or_else(|| Conformed { object: rendering.clone(), ..Default::default() });
+        if conformed.merged_duplicates || !conformed.unknown_fields.is_empty() {
+            self.needed.lock().insert(resource.clone());
         }
-        Ok(notes)
+        Ok(conformed)
     }
 
-    async fn document(&self, resource: &Resource) -> Result<Arc<Document>, ApiError> {
+    async fn document(&self, resource: &Resource, max_age: Duration) -> Result<Arc<Document>, ApiError> {
         let fetched = self.versions.lock().entry(resource.api_version.clone()).or_default().clone();
         let mut fetched = fetched.lock().await;
-        if let Some((when, document)) = &*fetched
-            && when.elapsed() < document.shape_of(resource).map_or(ABSENCE_LIFETIME, |_| LIFETIME)
-        {
+        if let Some((_, document)) = fetched.as_ref().filter(|(when, _)| when.elapsed() < max_age) {
             return Ok(document.clone());
         }
-        let request =
-            http::Request::get(format!("/openapi/v3{}", resource.root())).header("accept", "application/json");
-        let request = request.body(Vec::new()).map_err(kube::Error::HttpError)?;
+        let request = http::Request::get(format!("/openapi/v3{}", resource.root()));
+        let request = request.header("accept", "application/json").body(Vec::new()).map_err(kube::Error::HttpError)?;
         let document = match in_time(self.client.request_text(request)).await {
             Ok(text) => blocking(move || serde_json::from_str(&text)).await?,
-            Err(error) if error.is_not_found() => Document::default(),
-            Err(error) => return Err(error),
+            Err(ApiError { code: 403 | 404, .. }) => Document::default(),
+            Err(error) => return Err(error.during("read the kind's schema")),
         };
         Ok(fetched.insert((Instant::now(), Arc::new(document))).1.clone())
     }
@@ -212,6 +215,7 @@ mod tests {
 components:
   schemas:
     Thing:
+      x-kubernetes-group-version-kind: [{group: '', kind: Thing}]
       properties:
         text: {}
         optional: {nullable: true}
@@ -226,9 +230,7 @@ components:
 
     fn conform(yaml: &str) -> Conformed {
         let document: Document = yaml_serde::from_str(SCHEMAS).unwrap();
-        let mut notes = Conformed { object: Node::Null, unknown_fields: Vec::new(), merged_duplicates: false };
-        notes.object = document.conform(&node(yaml), &document.components.schemas["Thing"], "", &mut notes);
-        notes
+        document.fit(&Resource::known("v1", "Thing", "things", true), &node(yaml)).unwrap()
     }
 
     fn node(yaml: &str) -> Node {
