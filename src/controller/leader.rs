@@ -86,11 +86,11 @@ impl Election {
             .with_grace(self.duration.as_secs() * 2 / 3)
             .build()
             .await?;
+        // The watch must be under way before the manager looks, or a release could fall between the two.
+        let mut states = std::pin::pin!(self.states());
+        states.next().await;
         standing_by();
-        let held = |spec: &LeaseSpec| std::future::ready(spec.holder_identity.is_some());
-        let released =
-            self.states().skip_while(|spec| std::future::ready(spec.holder_identity.is_none())).skip_while(held);
-        let mut released = std::pin::pin!(released);
+        let mut released = states.filter(|spec| std::future::ready(spec.holder_identity.is_none()));
         tokio::select! {
             won = manager.changed() => Ok(won?.then_some(manager)),
             _ = released.next() => Ok(None),
@@ -131,10 +131,12 @@ impl Election {
     fn states(&self) -> impl Stream<Item = LeaseSpec> + use<> {
         let leases = kube::Api::<Lease>::namespaced(self.client.clone(), &self.namespace);
         let config = watcher::Config::default().fields(&format!("metadata.name={}", self.name));
-        watcher::watcher(leases, config).default_backoff().filter_map(async |event| match event.ok()? {
-            watcher::Event::Apply(lease) | watcher::Event::InitApply(lease) => Some(lease.spec.unwrap_or_default()),
-            watcher::Event::Delete(_) => Some(LeaseSpec::default()),
-            watcher::Event::Init | watcher::Event::InitDone => None,
+        watcher::watcher(leases, config).default_backoff().filter_map(async |event| {
+            match event.inspect_err(|error| tracing::warn!(%error, "cannot watch the Lease")).ok()? {
+                watcher::Event::Apply(lease) | watcher::Event::InitApply(lease) => Some(lease.spec.unwrap_or_default()),
+                watcher::Event::Delete(_) => Some(LeaseSpec::default()),
+                watcher::Event::Init | watcher::Event::InitDone => None,
+            }
         })
     }
 }
