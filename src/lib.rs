@@ -4,5 +4,6 @@ pub mod admission;
 pub mod api;
 pub mod cli;
 pub mod controller;
+pub mod live;
 pub mod offline;
 pub mod stamp;

@@ -1,17 +1,15 @@
 //! `overprint controller`.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Context;
 use clap::value_parser;
-use kube::config::{KubeConfigOptions, Kubeconfig};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use super::connection::Connection;
 use crate::controller::{self, Budget, LeaseSettings, Settings};
 use crate::stamp::sha256;
 
@@ -21,12 +19,8 @@ const MAX_THREADS: usize = 4;
 /// Runs the reconcilers. With no flags it needs only a kubeconfig, and opens no port.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
-    #[arg(long, value_name = "FILE")]
-    kubeconfig: Option<PathBuf>,
-    /// The kubeconfig's context
-    #[arg(long, value_name = "NAME")]
-    context: Option<String>,
+    #[command(flatten)]
+    connection: Connection,
 
     /// Reconcile only while holding a Lease, so that several replicas can run
     #[arg(long)]
@@ -88,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         .enable_all()
         .build()?;
     let result = runtime.block_on(async {
-        let config = args.kube_config().await.context("cannot find a cluster to connect to")?;
+        let config = args.connection.config().await?;
         controller::run(config, settings).await
     });
     runtime.shutdown_background();
@@ -116,15 +110,6 @@ impl Args {
             budget: Budget { fuel: self.render_fuel, memory_mib: self.render_memory_mib },
             shutdown_timeout: Duration::from_secs(self.shutdown_timeout.into()),
         }
-    }
-
-    async fn kube_config(&self) -> anyhow::Result<kube::Config> {
-        let options = KubeConfigOptions { context: self.context.clone(), ..Default::default() };
-        Ok(match (&self.kubeconfig, &self.context) {
-            (Some(path), _) => kube::Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?,
-            (None, Some(_)) => kube::Config::from_kubeconfig(&options).await?,
-            (None, None) => kube::Config::infer().await?,
-        })
     }
 }
 

@@ -3,14 +3,18 @@
 //! Nothing is set up here. A command that needs a runtime or logging starts its own, so the others start at once.
 
 mod completion;
+mod connection;
 mod controller;
 mod crds;
+mod diff;
 mod lint;
 mod render;
 mod replace;
 mod selection;
 mod terminal;
 mod test;
+mod tree;
+mod yaml_diff;
 
 use std::io;
 use std::process::ExitCode;
@@ -29,8 +33,10 @@ struct Cli {
 enum Command {
     Controller(controller::Args),
     Render(render::Args),
+    Diff(diff::Args),
     Lint(lint::Args),
     Test(test::Args),
+    Tree(tree::Args),
     Crds(crds::Args),
     Completion(completion::Args),
     Replace(replace::Args),
@@ -40,6 +46,8 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Controller(args) => controller::run(args),
         Command::Render(args) => render::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Tree(args) => tree::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Test(args) => test::run(args),
         Command::Completion(args) => completion::run(args),

@@ -1,13 +1,15 @@
 //! `overprint replace`, which is also a KRM function.
 
-use std::fs;
-use std::io::{self, IsTerminal, Read, Write};
+use std::cell::OnceCell;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use overprint_replacements::{Limits, Replacements, Run};
-use overprint_yaml::{FileId, Item, Node, Pos, Seq, parse, write_documents};
+use overprint_yaml::{FileId, Item, Node, Pos, Seq, write_documents};
+
+use crate::offline::files;
 
 const STDIN: &str = "-";
 
@@ -29,10 +31,10 @@ const BOOKKEEPING: [&str; 5] = [
   overprint replace -f objects.yaml -r replacements.yaml
   helm template ./chart | overprint replace -f - -r replacements.yaml")]
 pub struct Args {
-    /// A file of objects, or - for standard input; may be repeated
+    /// A file or folder of objects, or - for standard input; may be repeated
     #[arg(short = 'f', long = "filename", value_name = "OBJECTS", default_value = STDIN)]
     objects: Vec<PathBuf>,
-    /// A file of replacements, or - for standard input; may be repeated
+    /// A file or folder of replacements, or - for standard input; may be repeated
     #[arg(short, long, value_name = "REPLACEMENTS")]
     replacements: Vec<PathBuf>,
 }
@@ -60,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     for path in &args.replacements {
         let documents = files.read(path)?;
-        lists.push(files.compile(&documents, path.parent().unwrap_or(path))?);
+        lists.push(files.compile(&documents, path.parent().filter(|_| !path.is_dir()).unwrap_or(path))?);
     }
     if lists.is_empty() {
         let ways = if resource_list.is_some() { "the functionConfig a `replacements` list" } else { "-r a file" };
@@ -121,24 +123,21 @@ struct File {
     name: String,
     text: String,
     /// Found on first use, which most runs never reach.
-    line_starts: std::cell::OnceCell<Vec<usize>>,
+    line_starts: OnceCell<Vec<usize>>,
 }
 
 impl Files {
-    /// The documents of a file, without the empty ones.
+    /// The documents of a file or folder, without the empty ones.
     fn read(&mut self, path: &Path) -> anyhow::Result<Vec<Item>> {
-        let (name, text) = if path == STDIN {
-            let mut text = String::new();
-            ("standard input".into(), io::stdin().read_to_string(&mut text).map(|_| text))
-        } else {
-            (path.display().to_string(), fs::read_to_string(path))
-        };
-        let text = text.with_context(|| format!("cannot read {name}"))?;
-        let mut documents = parse(text.as_bytes(), FileId(self.0.len() as u32 + 1)).map_err(|error| {
-            anyhow!("{name}: {error}{}", error.help.map(|help| format!("; {help}")).unwrap_or_default())
-        })?;
-        documents.retain(|document| !document.value.is_null());
-        self.0.push(File { name, text, line_starts: Default::default() });
+        let mut documents = Vec::new();
+        for file in files::read(&[path.into()])? {
+            let parsed = file.documents(FileId(self.0.len() as u32 + 1)).map_err(|error| {
+                anyhow!("{}: {error}{}", file.name, error.help.map(|help| format!("; {help}")).unwrap_or_default())
+            })?;
+            documents.extend(parsed.into_iter().filter(|document| !document.value.is_null()));
+            let text = String::from_utf8(file.content).unwrap_or_default();
+            self.0.push(File { name: file.name, text, line_starts: OnceCell::new() });
+        }
         Ok(documents)
     }
 

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::stamp::conform_to_json;
 
-pub(super) struct File {
+pub struct File {
     pub name: String,
     /// As UTF-8, if it is text at all.
     pub content: Vec<u8>,
@@ -19,7 +19,7 @@ pub(super) struct File {
 }
 
 /// `-` is standard input. A folder gives its YAML and JSON files at any depth, in the order of their names.
-pub(super) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<File>> {
+pub fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<File>> {
     let mut files = Vec::new();
     for path in paths {
         if path == Path::new("-") {

@@ -6,7 +6,7 @@
 //! ```
 
 mod catalog;
-mod files;
+pub mod files;
 mod manifests;
 mod preview;
 mod problem;
