@@ -68,6 +68,9 @@ fn essence(object: &Node, action: Action) -> Node {
             Action::Change | Action::Delete => &[],
         };
         BOOKKEEPING.iter().chain(expected).for_each(|key| drop(metadata.remove(key)));
+        if action == Action::Create && metadata.get("generateName").is_some() {
+            metadata.remove("name");
+        }
         if let Some(annotations) = metadata.get_mut("annotations").and_then(Node::as_map_mut) {
             OWN_ANNOTATIONS.iter().for_each(|key| drop(annotations.remove(key)));
             if annotations.is_empty() {

@@ -5,6 +5,7 @@
 use overprint_yaml::{Map, Node};
 
 use crate::controller::submit::fields::{self, child, entries, field, is_identified, items, keyed_items};
+use crate::stamp::canonical_quantity;
 
 pub(super) fn applied(live: &Node, wanted: &Node, managed_fields: &Node) -> Node {
     let others = items(managed_fields).filter(|entry| !fields::is_ours(entry));
@@ -47,6 +48,13 @@ fn merge_maps(live: &Node, wanted: &Node, managers: Managers) -> Node {
     let mut merged = Map::default();
     for (key, value) in entries(live) {
         let kept = match wanted.get(key) {
+            Some(wanted)
+                if ["limits", "requests"].contains(&key)
+                    && wanted.as_map().is_some()
+                    && *value == as_quantities(wanted) =>
+            {
+                Some(value.clone())
+            }
             Some(wanted) => Some(merge(value, wanted, managers.of_field(key))),
             None => released(value, managers.of_field(key)),
         };
@@ -56,6 +64,11 @@ fn merge_maps(live: &Node, wanted: &Node, managers: Managers) -> Node {
         .filter(|(key, _)| live.get(key).is_none())
         .for_each(|(key, value)| merged.insert(key, value.clone()));
     merged.into()
+}
+
+/// A map of resources as the server spells it, so that `0.5` is not taken for a change from `500m`.
+fn as_quantities(resources: &Node) -> Node {
+    Node::map(entries(resources).map(|(name, amount)| (name, canonical_quantity(amount))))
 }
 
 /// What is left of a value that we no longer render.

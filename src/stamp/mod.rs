@@ -42,6 +42,7 @@ pub use outputs::Output;
 pub use owner::Owner;
 pub use params::merge_params;
 pub use pass::{Event, Outcome, StepOutcome, reconcile, reconcile_runnable};
+pub use quantity::canonical as canonical_quantity;
 pub use secrets::Secrets;
 pub use selector::{FileSelector, file_selectors};
 pub use template::{

@@ -11,7 +11,7 @@ const BINARY: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const NANOS: u128 = 1_000_000_000;
 
 /// `0.5` gives `"500m"` and `1024Mi` gives `"1Gi"`. What is no quantity, or absurdly large, stays as it is.
-pub(super) fn canonical(quantity: &Node) -> Node {
+pub fn canonical(quantity: &Node) -> Node {
     respell(&plain_text(quantity)).map_or_else(|| quantity.clone(), Node::from)
 }
 

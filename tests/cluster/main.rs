@@ -7,3 +7,4 @@ pub mod support;
 
 mod admission;
 mod chart;
+mod commands;

@@ -46,6 +46,9 @@ impl State {
     fn of(conditions: &[Condition]) -> Self {
         let ready = Condition::find(conditions, condition_type::READY);
         let cause = ready.filter(|ready| !ready.is_true()).map(|ready| match ready.message.as_str() {
+            "" if ready.status == ConditionStatus::Unknown => {
+                format!("{}: the object has not reported an outcome", ready.reason)
+            }
             "" => ready.reason.clone(),
             message => format!("{}: {message}", ready.reason),
         });

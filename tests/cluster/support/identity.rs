@@ -17,7 +17,8 @@ impl Cluster {
         self.spawn_controller(self.overprint(&["controller"]).env("KUBECONFIG", self.certificate_kubeconfig(user)))
     }
 
-    fn certificate_kubeconfig(&self, user: &str) -> PathBuf {
+    /// A kubeconfig that authenticates as this user.
+    pub fn certificate_kubeconfig(&self, user: &str) -> PathBuf {
         let openssl = |args: &str| run(self.command("openssl").current_dir(self.dir()).args(args.split(' ')));
         fs::write(self.dir().join("client.ext"), "extendedKeyUsage = clientAuth").unwrap();
         openssl(&format!("req -newkey rsa:2048 -nodes -subj /CN={user} -keyout client.key -out client.csr"));
