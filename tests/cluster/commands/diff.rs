@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use super::{overlay, platform_with, storefront, transcript, with_change, workload};
-use crate::support::Cluster;
+use crate::support::{Cluster, eventually, try_run};
 
 fn diff(cluster: &Cluster, args: &[&str], manifests: &str) -> String {
     let file: &[_] = if manifests.is_empty() { &[] } else { &["-f", "change.yaml"] };
@@ -82,6 +82,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: reader}
 subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: reader}]
 ",
     );
+    eventually(|| try_run(cluster.command("kubectl").args(["auth", "can-i", "--as=reader", "list", "secrets"])));
     let kubeconfig = cluster.certificate_kubeconfig("reader");
     let as_reader = |mode| {
         let args = ["--kubeconfig", kubeconfig.to_str().unwrap(), "--dry-run", mode];
