@@ -19,11 +19,15 @@ mod yaml_diff;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Stamps Kubernetes objects from layered supply-chain templates.
 #[derive(Parser)]
 #[command(name = "overprint", version)]
+#[command(after_help = "Examples:
+  overprint render -f platform/ -f teams/shop/    what would be stamped, with no cluster
+  overprint diff -f platform/overlay.yaml         what an overlay would change in the cluster
+  overprint explain shop -n retail                which layer set each field")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -43,7 +47,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = match parse_arguments().command {
         Command::Controller(args) => controller::run(args),
         Command::Render(args) => render::run(args),
         Command::Diff(args) => diff::run(args),
@@ -55,6 +59,14 @@ pub fn main() -> ExitCode {
         Command::Replace(args) => replace::run(args),
     };
     outcome.unwrap_or_else(|error| report(&error, ExitCode::FAILURE))
+}
+
+/// Through a link named `kubectl-overprint` it is a kubectl plugin, and its help says so.
+fn parse_arguments() -> Cli {
+    let program = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
+    let is_plugin = program.file_stem().is_some_and(|name| name == "kubectl-overprint");
+    let command = if is_plugin { Cli::command().bin_name("kubectl overprint") } else { Cli::command() };
+    Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 /// Prints an error and gives the exit code. A reader that has seen enough, such as `head`, is no failure.

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use overprint_yaml::{Map, Node, write_documents};
-use similar::TextDiff;
 
 use super::case::Passed;
 use super::info::{CompareOptions, EXPECTED_FILE, Info};
 use crate::api::keys;
+use crate::cli::yaml_diff;
 use crate::offline::{self, Pass};
-use crate::stamp::{StepOutcome, entries, plain_text, sorted, text_at, to_node};
+use crate::stamp::{StepOutcome, entries, plain_text, text_at, to_node};
 
 /// The labels that only a real blueprint gives.
 const BLUEPRINT_LABELS: [&str; 4] =
@@ -52,7 +52,7 @@ pub(super) fn check(
     if expected == actual {
         return Ok(Passed::AsExpected);
     }
-    ensure!(update, "the objects differ\n{}", difference(&expected, &actual));
+    ensure!(update, "the objects differ (- expected, + rendered)\n{}", difference(&expected, &actual));
     // A file in a folder above serves other tests too, so this test gets one of its own.
     let own = info.expected.clone().filter(|path| path.starts_with(folder));
     let path = own.unwrap_or_else(|| folder.join(EXPECTED_FILE));
@@ -115,11 +115,16 @@ fn drop_ignored(object: &mut Node, options: &CompareOptions) {
     }
 }
 
+/// `-` marks what was expected, and `+` what was rendered.
 fn difference(expected: &[Node], actual: &[Node]) -> String {
-    let [expected, actual] = [expected, actual].map(|objects| {
-        let mut text = Vec::new();
-        write_documents(&mut text, &objects.iter().map(sorted).collect::<Vec<_>>());
-        String::from_utf8_lossy(&text).into_owned()
-    });
-    TextDiff::from_lines(&expected, &actual).unified_diff().header("expected", "actual").to_string()
+    let count = expected.len().max(actual.len());
+    let mut lines = Vec::new();
+    for place in 0..count {
+        let [expected, actual] = [expected, actual].map(|objects| objects.get(place).unwrap_or(&Node::Null));
+        if count > 1 && expected != actual {
+            lines.push(format!("object {}:", place + 1));
+        }
+        lines.extend(yaml_diff::lines(expected, actual));
+    }
+    lines.join("\n")
 }

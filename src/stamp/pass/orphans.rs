@@ -21,13 +21,18 @@ pub(super) async fn collect(owner: &Owner, account: &impl Account, outcome: &mut
             message: String::new(),
         }));
     }
-    let mut failures = Vec::new();
+    let mut remaining = Vec::new();
     for mut orphan in candidates {
-        if let Err(error) = delete(owner, account, entries, &mut orphan).await {
-            failures.push((Again::from(&error), Orphan { message: error.message, ..orphan }));
+        match delete(owner, account, entries, &mut orphan).await {
+            Ok(None) => {}
+            Ok(Some(heir)) => {
+                let message = format!("kept until resource [{}], which has its template, is stamped", heir.name);
+                remaining.push((Again::OnChange, Orphan { message, ..orphan }));
+            }
+            Err(error) => remaining.push((Again::from(&error), Orphan { message: error.message, ..orphan })),
         }
     }
-    for (again, orphan) in failures {
+    for (again, orphan) in remaining {
         outcome.schedule(again);
         if !outcome.status.orphans.contains(&orphan) {
             outcome.status.orphans.push(orphan);
@@ -53,17 +58,45 @@ fn is_earlier_run(entries: &[StepStatus], before: &StepStatus, run: &StampedRef)
         && running_step(entries, &before.name, run).is_some_and(|step| step.template_ref == before.template_ref)
 }
 
-async fn delete(
+/// Gives the step that the deletion waits for, if there is one.
+async fn delete<'a>(
+    owner: &Owner,
+    account: &impl Account,
+    entries: &'a [StepStatus],
+    orphan: &mut Orphan,
+) -> Result<Option<&'a StepStatus>, ApiError> {
+    let mut doomed = objects_of(owner, account, entries, orphan).await?;
+    doomed.retain(|object| object.controller_uid() == Some(owner.uid()) && !object.is_being_deleted());
+    if let Some(heir) = entries.iter().find(|entry| doomed.iter().any(|object| may_inherit(entry, object))) {
+        return Ok(Some(heir));
+    }
+    for object in &doomed {
+        account.delete(object).await?;
+    }
+    Ok(None)
+}
+
+/// A step that was renamed, and has not been stamped under its new name yet, may still render the old step's objects.
+fn may_inherit(entry: &StepStatus, object: &Stored) -> bool {
+    entry.stamped_ref.is_none()
+        && entry.template_ref.as_ref().is_some_and(|template| {
+            object.label(keys::TEMPLATE_KIND) == Some(&template.kind)
+                && object.label(keys::TEMPLATE_NAME) == Some(&label_value(&template.name))
+        })
+}
+
+/// The object, or all the runs that go with it.
+async fn objects_of(
     owner: &Owner,
     account: &impl Account,
     entries: &[StepStatus],
     orphan: &mut Orphan,
-) -> Result<(), ApiError> {
+) -> Result<Vec<Stored>, ApiError> {
     let reference = &orphan.stamped_ref;
     let mut doomed = Vec::new();
     if orphan.runs_of.is_empty() {
         if is_stamped(entries, reference) {
-            return Ok(());
+            return Ok(doomed);
         }
         // Cartographer's status does not say whether an object is a run, but its labels do.
         match account.get(&reference.object).await? {
@@ -93,10 +126,5 @@ async fn delete(
         };
         doomed.retain(|run| !is_retained(run) && !is_stamped(entries, &run.reference()));
     }
-    for object in
-        doomed.iter().filter(|object| object.controller_uid() == Some(owner.uid()) && !object.is_being_deleted())
-    {
-        account.delete(object).await?;
-    }
-    Ok(())
+    Ok(doomed)
 }

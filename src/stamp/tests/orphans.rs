@@ -71,6 +71,19 @@ fn a_step_that_fails_keeps_its_object() {
     assert_eq!(at(&world.status, "resources[0].stampedRef.name"), "old");
 }
 
+#[test]
+fn a_renamed_step_that_fails_keeps_the_object_of_its_old_name() {
+    let mut world = stamped_once();
+    world.put(&ONE_STEP.replace("name: step", "name: renamed"));
+    world.put_template(&named("$(none)$"));
+    for _ in 0..2 {
+        assert_eq!(world.pass(), NO_WRITES);
+    }
+    world.put_template(&named("old"));
+    assert_eq!(world.pass(), ["apply Thing"]);
+    assert_eq!(at(&world.status, "orphans"), "absent");
+}
+
 fn run(value: u32) -> String {
     format!(
         "{{lifecycle: immutable, template: {{apiVersion: example.com/v1, kind: Thing, metadata: {{generateName: run-}}, value: {value}}}}}"
