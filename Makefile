@@ -1,6 +1,6 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize bench-replace bench-fleet
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize bench-replace bench-fleet bench-diff
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -34,6 +34,10 @@ compare-kustomize: tools ## Compare replacements with kustomize's on seeded inpu
 bench-replace: tools ## Time overprint replace beside kustomize build
 	cargo build --locked --release
 	PATH="$(CURDIR)/.tools/bin:$$PATH" benches/replace.py "$${CARGO_TARGET_DIR:-target}/release/overprint"
+
+bench-diff: tools ## Time overprint diff on a fleet beside one ytt process per stamp (YTT=ytt)
+	cargo build --locked --release
+	hack/cluster run benches/diff.py "$${CARGO_TARGET_DIR:-target}/release/overprint" "$${YTT:-ytt}"
 
 bench-fleet: tools ## Time a fleet beside a bare client, and measure its memory (WORKLOADS=1000)
 	cargo bench --locked --bench fleet --no-run

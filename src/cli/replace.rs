@@ -62,6 +62,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     for path in &args.replacements {
         let documents = files.read(path)?;
+        if documents.is_empty() {
+            super::terminal::warning(format_args!("{} holds no replacements", path.display()));
+        }
         lists.push(files.compile(&documents, path.parent().filter(|_| !path.is_dir()).unwrap_or(path))?);
     }
     if lists.is_empty() {

@@ -16,7 +16,7 @@ use crate::api::{
 use crate::controller::submit::decide::is_swept;
 use crate::controller::submit::stored;
 use crate::offline::{Pass, Subject};
-use crate::stamp::text_at;
+use crate::stamp::{Secrets, text_at};
 
 pub(super) const CONCURRENCY: usize = 32;
 
@@ -39,10 +39,12 @@ pub struct Failure {
     pub condition: Condition,
 }
 
-#[derive(Clone, Copy)]
-enum Fate {
-    Reconciled,
-    Deleted,
+/// An owner that is due for a pass.
+struct Due {
+    owner: LiveOwner,
+    is_deleted: bool,
+    /// Those of the owner that stamps it, whose values it may have been given.
+    secrets: Secrets,
 }
 
 /// `progress` is told how many passes are done, and how many are known to be needed.
@@ -52,21 +54,21 @@ pub async fn forecast(
     owners: Vec<LiveOwner>,
     progress: impl Fn(usize, usize),
 ) -> anyhow::Result<Vec<OwnerForecast>> {
-    let fate = |name: &OwnerName| if proposal.deletes(name) { Fate::Deleted } else { Fate::Reconciled };
-    let entry = |owner: LiveOwner| (owner.name(), (fate(&owner.name()), owner));
-    let mut due: BTreeMap<_, _> = owners.into_iter().map(entry).collect();
+    let first =
+        |owner: LiveOwner| Due { is_deleted: proposal.deletes(&owner.name()), owner, secrets: Secrets::default() };
+    let by_name = |due: Due| (due.owner.name(), due);
+    let mut round: BTreeMap<_, _> = owners.into_iter().map(first).map(by_name).collect();
     let mut forecasts = BTreeMap::new();
     let (mut done, mut total) = (0, 0);
-    let compares_messages = !proposal.is_empty();
     for _ in 0..MAX_ROUNDS {
-        total += due.len();
-        let start = |(fate, owner)| tokio::spawn(forecast_one(stage.clone(), owner, fate, compares_messages));
-        let mut passes = stream::iter(std::mem::take(&mut due).into_values()).map(start).buffer_unordered(CONCURRENCY);
+        total += round.len();
+        let start = |due| tokio::spawn(forecast_one(stage.clone(), due, !proposal.is_empty()));
+        let mut passes =
+            stream::iter(std::mem::take(&mut round).into_values()).map(start).buffer_unordered(CONCURRENCY);
         while let Some(finished) = passes.next().await {
-            let (forecast, written, deleted) = finished?;
+            let (forecast, stamped_owners) = finished?;
             stage.check()?;
-            due.extend(written.into_iter().map(entry));
-            due.extend(deleted.into_iter().map(|owner| (owner.name(), (Fate::Deleted, owner))));
+            round.extend(stamped_owners.into_iter().map(by_name));
             forecasts.insert(forecast.owner.clone(), forecast);
             done += 1;
             progress(done, total);
@@ -75,13 +77,9 @@ pub async fn forecast(
     Ok(forecasts.into_values().collect())
 }
 
-/// Gives also the owners that the pass would write, and those that it would delete.
-async fn forecast_one(
-    stage: Arc<Stage>,
-    owner: LiveOwner,
-    fate: Fate,
-    compares_messages: bool,
-) -> (OwnerForecast, Vec<LiveOwner>, Vec<LiveOwner>) {
+/// Gives also the owners that the pass would write or delete.
+async fn forecast_one(stage: Arc<Stage>, due: Due, compares_messages: bool) -> (OwnerForecast, Vec<Due>) {
+    let Due { owner, is_deleted, secrets } = due;
     let node = owner.node();
     let mut forecast = OwnerForecast {
         owner: owner.name(),
@@ -91,27 +89,32 @@ async fn forecast_one(
         is_suspended: false,
     };
     let mut notes = Notes::default();
-    match fate {
-        _ if owner.live.object.terminating => {}
-        Fate::Deleted => collect_garbage(&stage, &owner, &mut notes).await,
-        Fate::Reconciled if text_at(&node, &["metadata", "annotations", keys::SUSPEND]) == "true" => {
-            forecast.is_suspended = true
-        }
-        Fate::Reconciled => match subject_of(node) {
+    if is_deleted {
+        collect_garbage(&stage, &owner, &mut notes).await;
+    } else if text_at(&node, &["metadata", "annotations", keys::SUSPEND]) == "true" {
+        forecast.is_suspended = true;
+    } else if !owner.live.object.terminating {
+        match subject_of(node) {
             // The controller reports such an owner, whatever is proposed.
             Err(_) => forecast.is_already_failing = true,
             Ok(subject) => {
                 let rehearsal = Rehearsal::new(&stage, &owner, subject.owner.status());
+                rehearsal.notes.lock().secrets = secrets;
                 let pass = subject.reconcile(&&rehearsal).await;
                 notes = rehearsal.notes.into_inner();
                 sweep(&owner, &pass, &mut notes);
                 Verdict { subject: &subject, effects: &notes.effects, compares_messages }.judge(&pass, &mut forecast);
             }
-        },
+        }
     }
-    forecast.effects = notes.effects;
-    forecast.effects.iter_mut().for_each(|effect| effect.mask(&notes.secrets));
-    (forecast, notes.written_owners, notes.deleted_owners)
+    let Notes { effects, secrets, owners, .. } = notes;
+    forecast.effects = effects;
+    forecast.effects.iter_mut().for_each(|effect| effect.mask(&secrets));
+    for Failure { condition, .. } in &mut forecast.failures {
+        condition.message = secrets.hide(std::mem::take(&mut condition.message));
+    }
+    let due = |(owner, action)| Due { owner, is_deleted: action == Action::Delete, secrets: secrets.clone() };
+    (forecast, owners.into_iter().map(due).collect())
 }
 
 /// Kubernetes deletes what a deleted owner controls.

@@ -106,9 +106,8 @@ pub(super) struct Rehearsal<'a> {
 pub(super) struct Notes {
     pub effects: Vec<Effect>,
     pub secrets: Secrets,
-    /// The owners that the pass writes, as they would be stored, and those that it deletes.
-    pub written_owners: Vec<LiveOwner>,
-    pub deleted_owners: Vec<LiveOwner>,
+    /// The owners among the objects of the effects.
+    pub owners: Vec<(LiveOwner, Action)>,
     /// The kinds that the pass looked at.
     pub kinds: Vec<(Arc<Resource>, Arc<Listed>)>,
     /// The UIDs of the objects that the pass applied or tried to delete.
@@ -121,8 +120,7 @@ impl Notes {
     pub fn add(&mut self, action: Action, before: &Node, stored: &Stored) {
         self.secrets.add(before);
         if let Some(effect) = Effect::new(action, before, stored) {
-            let owners = if action == Action::Delete { &mut self.deleted_owners } else { &mut self.written_owners };
-            owners.extend(LiveOwner::of(&stored.object));
+            self.owners.extend(LiveOwner::of(&stored.object).map(|owner| (owner, action)));
             self.effects.push(effect);
         }
     }

@@ -21,8 +21,10 @@ fn changes_are_grouped_and_secrets_are_masked() {
     assert_snapshot!("text", diff(&cluster, &[], &change));
     assert_snapshot!("deletion", diff(&cluster, &["--delete", "workload/cart"], ""));
     assert_eq!(diff(&cluster, &["--dry-run=client"], &change), diff(&cluster, &[], &change));
+    // The password reaches the Runnable's new run too.
+    let passed_on = platform_with("inputs: {host: $(config.host)$}", "inputs: {host: second-hunter2}");
     for format in ["text", "markdown", "json"] {
-        let report = diff(&cluster, &["-o", format], &(change.clone() + &workload("new")));
+        let report = diff(&cluster, &["-o", format], &[&*change, &passed_on, &workload("new")].concat());
         // The second is how both passwords end in base64.
         assert!(
             report.starts_with("exit code: 1") && !report.contains("hunter2") && !report.contains("dGVyMg"),
