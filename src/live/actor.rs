@@ -156,6 +156,9 @@ impl<'a> Actor<'a> {
         let path = resource.path(&self.owner.namespace, name)?;
         loop {
             let body = wanted.body().await?.clone();
+            for field in wanted.conformed.iter().flat_map(|conformed| &conformed.unknown_fields) {
+                self.stage.warn(format!("a {} has no field {field}, so it would be left out", resource.kind));
+            }
             let merged = |(live, before): (&Live, &Node)| merge::applied(before, &body, &live.managed_fields());
             if self.stage.dry_run == DryRun::Client {
                 return Ok(existing.map_or_else(|| as_if_created(&body), merged));

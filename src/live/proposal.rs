@@ -103,7 +103,8 @@ impl Proposal {
     }
 
     /// The cluster's blueprints and templates, and the ConfigMaps that they select, with the proposal laid over them.
-    pub async fn catalog(&self, api: &Api) -> anyhow::Result<Catalog> {
+    /// Gives also the proposal's ConfigMaps that no template selects.
+    pub async fn catalog(&self, api: &Api) -> anyhow::Result<(Catalog, Vec<&Manifest>)> {
         let list = async |kind: Kind| self.kept(&kind.resource(), api.list_own(kind, "", labels("")).await?);
         let mut resources = try_join_all(catalog_kinds().map(list)).await?.concat();
 
@@ -111,8 +112,9 @@ impl Proposal {
             Resource::Template(definition) => Some(definition),
             _ => None,
         });
-        let selectors = templates.flat_map(|definition| file_selectors(definition));
-        let queries: BTreeSet<_> = selectors.map(|selector| (selector.namespace.clone(), selector.query())).collect();
+        let selectors: Vec<_> = templates.flat_map(|definition| file_selectors(definition)).collect();
+        let queries: BTreeSet<_> =
+            selectors.iter().map(|selector| (selector.namespace.clone(), selector.query())).collect();
         let list = async |(namespace, query): &(String, String)| {
             let listed = api.list(&config_maps(), namespace, labels(query)).await;
             self.kept(
@@ -121,7 +123,10 @@ impl Proposal {
             )
         };
         resources.extend(try_join_all(queries.iter().map(list)).await?.concat());
-        Ok(Catalog::new(resources.iter().chain(self.manifests.resources())))
+        let unselected = self.manifests.objects.iter().filter(|manifest| {
+            matches!(&manifest.resource, Resource::ConfigMap(it) if !selectors.iter().any(|selector| selector.selects(it)))
+        });
+        Ok((Catalog::new(resources.iter().chain(self.manifests.resources())), unselected.collect()))
     }
 
     /// The listed objects that the proposal neither deletes nor replaces.

@@ -1,5 +1,6 @@
 //! One pass over an owner, in which each write is rehearsed and noted.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use overprint_yaml::Node;
@@ -38,18 +39,26 @@ pub struct Stage {
     options: RenderOptions,
     /// A failure that says nothing about any owner, and so spoils the whole rehearsal.
     fault: OnceLock<String>,
+    warnings: Mutex<BTreeSet<String>>,
 }
 
 impl Stage {
     /// `namespace` holds all the owners, or is empty.
     pub fn new(api: Arc<Api>, catalog: Catalog, namespace: &str, dry_run: DryRun, options: RenderOptions) -> Self {
         let (objects, identities, fault) = (Objects::new(namespace), Identities::default(), OnceLock::new());
-        Self { api, catalog, objects, identities, dry_run, options, fault }
+        Self { api, catalog, objects, identities, dry_run, options, fault, warnings: Mutex::default() }
     }
 
-    /// Whether there was a service account that the user could not act as.
-    pub fn has_unchecked_accounts(&self) -> bool {
-        self.identities.were_refused()
+    /// What the effects alone would not tell.
+    pub fn warnings(&self) -> Vec<String> {
+        const UNCHECKED: &str =
+            "you may not impersonate the owners' service accounts, so their rights were not checked";
+        let unchecked = self.identities.were_refused().then(|| UNCHECKED.to_owned());
+        unchecked.into_iter().chain(self.warnings.lock().iter().cloned()).collect()
+    }
+
+    pub(super) fn warn(&self, warning: String) {
+        self.warnings.lock().insert(warning);
     }
 
     pub(super) fn spoil(&self, fault: String) {
@@ -88,7 +97,7 @@ pub async fn preview_owner(
     proposal: &Proposal,
     options: RenderOptions,
 ) -> anyhow::Result<Pass> {
-    let catalog = proposal.catalog(&api).await?;
+    let (catalog, _) = proposal.catalog(&api).await?;
     let stage = Stage::new(api, catalog, &owner.live.object.namespace, DryRun::Client, options);
     let subject = subject_of(owner.node())?;
     let pass = subject.reconcile(&&Rehearsal::new(&stage, owner, subject.owner.status())).await;

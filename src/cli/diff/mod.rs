@@ -72,6 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Ok(report) => report,
         Err(error) => return Ok(super::report(&error, ERROR.into())),
     };
+    report.warnings.iter().for_each(|warning| terminal::warning(terminal::one_line(warning)));
     let text = match args.output {
         Format::Text => print::text(&report),
         Format::Markdown => print::markdown(&report),
@@ -99,7 +100,7 @@ impl Args {
         let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
         bar.set_style(ProgressStyle::with_template("{spinner} reading the cluster")?);
         bar.enable_steady_tick(std::time::Duration::from_millis(100));
-        let (catalog, mut owners, proposed, ()) = tokio::try_join!(
+        let ((catalog, unselected), mut owners, proposed, ()) = tokio::try_join!(
             biased;
             proposal.catalog(&api),
             live::list_owners(&api, namespace, self.selector.as_deref().unwrap_or_default()),
@@ -117,10 +118,12 @@ impl Args {
         };
         let forecasts = live::forecast(&stage, &proposal, owners, progress).await?;
         bar.finish_and_clear();
-        if stage.has_unchecked_accounts() {
-            terminal::warning("you may not impersonate the owners' service accounts, so their rights were not checked");
+        let mut report = Report::new(&forecasts, only, stage.warnings());
+        // Where something changes, these are just the other ConfigMaps of a repository.
+        if report.changes.is_empty() {
+            report.warnings.extend(unselected.iter().map(|config_map| format!("no template selects {config_map}")));
         }
-        Ok(Report::new(&forecasts, only))
+        Ok(report)
     }
 
     fn proposal(&self, namespace: &str) -> anyhow::Result<Proposal> {

@@ -8,6 +8,7 @@ const NAMED_OWNERS: usize = 5;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MARKDOWN_BYTES: usize = 60_000;
+const MARKDOWN_WARNINGS: usize = 20;
 const MARKDOWN_LINES_PER_GROUP: usize = 200;
 
 /// What happens to the first member, and who else shares it. `quote` sets off each piece of users' text.
@@ -54,6 +55,9 @@ pub fn text(report: &Report) -> String {
 
 pub fn markdown(report: &Report) -> String {
     let mut out = format!("**{}**\n", one_line(&report.headline()));
+    out.extend(
+        report.warnings.iter().take(MARKDOWN_WARNINGS).map(|warning| format!("\nWarning: {}\n", code_span(warning))),
+    );
     for (place, group) in report.changes.iter().enumerate() {
         let section = markdown_section(group);
         if out.len() + section.len() > MARKDOWN_BYTES {

@@ -57,13 +57,14 @@ pub struct Counts {
 pub struct Report {
     pub summary: Counts,
     pub changes: Vec<Group>,
+    pub warnings: Vec<String>,
     /// The namespace that the owners were limited to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
 }
 
 impl Report {
-    pub fn new(forecasts: &[OwnerForecast], namespace: Option<String>) -> Self {
+    pub fn new(forecasts: &[OwnerForecast], namespace: Option<String>, warnings: Vec<String>) -> Self {
         let owners_that = |test: fn(&OwnerForecast) -> bool| forecasts.iter().filter(|forecast| test(forecast)).count();
         let summary = Counts {
             owners: forecasts.len(),
@@ -98,7 +99,7 @@ impl Report {
             }
         }
         groups.all.sort_by_key(|group| (group.action, std::cmp::Reverse(group.members.len())));
-        Self { summary, changes: groups.all, namespace }
+        Self { summary, changes: groups.all, warnings, namespace }
     }
 
     /// One sentence or a few, with no text of the user's but a namespace's name.

@@ -18,6 +18,8 @@ fn changes_are_grouped_and_secrets_are_masked() {
         + &overlay("credentials", "stringData.password", "second-hunter2")
         + &overlay("credentials", "metadata.annotations.hint", "it is second-hunter2");
     assert_snapshot!("nothing", diff(&cluster, &[], ""));
+    let mistyped = overlay("app", "spec.replicsa", "2") + &overlay("ap", "spec.replicas", "2");
+    assert_snapshot!("mistyped", diff(&cluster, &[], &mistyped));
     assert_snapshot!("text", diff(&cluster, &[], &change));
     assert_snapshot!("deletion", diff(&cluster, &["--delete", "workload/cart"], ""));
     assert_eq!(diff(&cluster, &["--dry-run=client"], &change), diff(&cluster, &[], &change));
