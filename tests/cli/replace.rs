@@ -70,6 +70,22 @@ fn the_manuals_commands_print_what_it_shows_also_under_kustomize() {
 }
 
 #[test]
+fn the_manuals_template_writes_the_workloads_name_into_toml() {
+    let chain = "
+apiVersion: carto.run/v1alpha1
+kind: ClusterSupplyChain
+metadata: {name: web}
+spec: {selector: {chain: web}, resources: [{name: settings, templateRef: {kind: ClusterTemplate, name: settings}}]}
+---
+{apiVersion: carto.run/v1alpha1, kind: Workload, metadata: {name: shop, labels: {chain: web}}, spec: {}}
+";
+    let folder = manual_files();
+    let run = overprint_in(folder.path(), &["render", "-f", "template.yaml", "-f", "-"], chain);
+    let expected = "[server]\nhost = \"shop.example.com\"  # the public name\n";
+    assert_eq!(node(&run.stdout).at(&["data", "app.toml"]), Some(&expected.into()), "{run}");
+}
+
+#[test]
 fn the_manuals_target_paths_do_what_it_says() {
     let rows = rows("| Path | Options | Value | Before | After |");
     assert!(rows.len() > 30);

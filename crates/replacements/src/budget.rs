@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use crate::embedded::Format;
 use crate::error::Problem;
 
 /// How deeply a copied value or an embedded document may nest, and how many parts a path may have.
@@ -10,18 +11,22 @@ pub(crate) const MAX_DEPTH: usize = 128;
 /// What one [`Run`](crate::Run) may spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Units of work: about one for each node visited and each byte matched or parsed.
+    /// Units of work: about one for each node visited and each byte matched or parsed, and 16 for each value parsed.
     pub work: u64,
     /// Bytes that all writes together may add.
     pub written_bytes: usize,
     /// The size of one embedded document.
     pub embedded_bytes: usize,
+    /// The values in one embedded document, as estimated from its punctuation. Parsing takes up to a kilobyte for each.
+    pub embedded_values: usize,
 }
 
 impl Limits {
     /// For objects bound for an API server, which stores none above 1.5 MiB.
-    pub const CONTROLLER: Self = Self { work: 32_000_000, written_bytes: 16 << 20, embedded_bytes: 2 << 20 };
-    pub const CLI: Self = Self { work: 4_000_000_000, written_bytes: 1 << 30, embedded_bytes: 64 << 20 };
+    pub const CONTROLLER: Self =
+        Self { work: 32_000_000, written_bytes: 16 << 20, embedded_bytes: 2 << 20, embedded_values: 100_000 };
+    pub const CLI: Self =
+        Self { work: 4_000_000_000, written_bytes: 1 << 30, embedded_bytes: 64 << 20, embedded_values: 2_000_000 };
 }
 
 pub(crate) struct Budget {
@@ -48,10 +53,14 @@ impl Budget {
     }
 
     /// Charges for an embedded document that is about to be parsed.
-    pub fn parse(&self, text: &str) -> Result<(), Problem> {
+    pub fn parse(&self, text: &str, format: Format) -> Result<(), Problem> {
         if text.len() > self.limits.embedded_bytes {
             return Err(Problem::TextTooLarge(self.limits.embedded_bytes >> 20));
         }
-        self.work(text.len() + 64)
+        let values = format.most_values(text);
+        if values > self.limits.embedded_values {
+            return Err(Problem::TooManyValues(self.limits.embedded_values));
+        }
+        self.work(text.len() + 16 * values)
     }
 }

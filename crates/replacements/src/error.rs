@@ -84,6 +84,8 @@ pub(crate) enum Problem {
     TooDeep,
     #[error("the embedded text is larger than the limit of {0} MiB")]
     TextTooLarge(usize),
+    #[error("the embedded text has more than the limit of {0} values")]
+    TooManyValues(usize),
     #[error("the replacements write more than the limit of {0} MiB")]
     TooMuchWritten(usize),
     #[error("the replacements take more than the limit of {0} units of work")]

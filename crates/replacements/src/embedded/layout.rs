@@ -68,7 +68,9 @@ impl Parsed {
     }
 
     pub fn list(items: Vec<Self>, style: Style, range: Range<usize>) -> Self {
-        let (nodes, children): (Vec<Item>, _) = items.into_iter().map(|item| (item.node.into(), item.layout)).unzip();
+        let mut both = (Vec::with_capacity(items.len()), Vec::with_capacity(items.len()));
+        both.extend(items.into_iter().map(|item| (Item::from(item.node), item.layout)));
+        let (nodes, children) = both;
         let mut list = Self::new(Seq::from(nodes).into(), style, range);
         list.layout.children = children;
         list

@@ -61,6 +61,16 @@ impl Format {
         formats
     }
 
+    /// An upper bound on the values in a text, known before parsing: each needs one of these marks.
+    pub fn most_values(self, text: &str) -> usize {
+        let is_mark = |pair: &&[u8]| match (self, pair[0]) {
+            (_, b',' | b'[' | b'{') | (Self::Toml, b'=' | b'.') => true,
+            (Self::Yaml, b'-' | b'?' | b':') => pair[1].is_ascii_whitespace(),
+            _ => false,
+        };
+        text.as_bytes().windows(2).filter(is_mark).count() + 2
+    }
+
     fn parse(self, text: &str) -> Result<Parsed, SyntaxError> {
         match self {
             Self::Json => json::parse(text),
@@ -143,7 +153,7 @@ impl Document {
         }
         let mut complaints = Vec::new();
         for format in Format::candidates(stated, &text) {
-            budget.parse(&text)?;
+            budget.parse(&text, format)?;
             match format.parse(&text) {
                 Ok(parsed) if parsed.node.is_collection() || (parsed.node.is_null() && stated.is_some()) => {
                     return Ok(Self { bom, text, format, base64, parsed, first_step });
@@ -186,7 +196,7 @@ impl Document {
                 editor.edit(&Place::find(&self.parsed, &change.at).ok_or(Problem::ThroughAlias)?, &change.action)?;
             }
             let Some((mut text, splices)) = editor.finish() else { continue };
-            budget.parse(&text)?;
+            budget.parse(&text, self.format)?;
             if !self.format.parse(&text).is_ok_and(|parsed| parsed.holds(&expected.value)) {
                 continue;
             }

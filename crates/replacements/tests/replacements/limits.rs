@@ -38,15 +38,23 @@ fn indentation_cannot_multiply_a_value() {
 #[test]
 fn deep_embedded_text_is_refused_in_every_format() {
     for (format, text) in [
-        ("json", "[".repeat(100_000)),
+        ("json", "[".repeat(50_000)),
         ("json", "[".repeat(500) + &"]".repeat(500)),
-        ("yaml", "- ".repeat(100_000)),
+        ("yaml", "- ".repeat(50_000)),
         ("yaml", "- ".repeat(200)),
-        ("toml", format!("a = {}", "[".repeat(100_000))),
-        ("toml", format!("{}a = 1", "a.".repeat(100_000))),
+        ("toml", format!("a = {}", "[".repeat(50_000))),
+        ("toml", format!("{}a = 1", "a.".repeat(50_000))),
     ] {
         let options = format!("format: {format}, formatPath: /0");
         assert_fails(set(Node::map([("text", text)]), "text", "x".into(), &options), "is not valid");
+    }
+}
+
+#[test]
+fn embedded_text_of_very_many_values_is_refused_before_it_is_parsed() {
+    for (key, line) in [("a.json", "[[1]],"), ("a.yaml", "- - - 1\n"), ("a.toml", "a.a.a=1\n")] {
+        let object = Node::map([(key, line.repeat(40_000))]);
+        assert_fails(set(object, &format!("[{key}].0"), "x".into(), ""), "limit of 100000 values");
     }
 }
 
