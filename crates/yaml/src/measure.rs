@@ -38,6 +38,8 @@ impl Gauge {
     fn add(&mut self, node: &Node, depth: usize) -> Result<(), Excess> {
         self.size += NODE_OVERHEAD + depth;
         match node {
+            // Each line of a block is indented, which only matters far down.
+            Node::Str(text) if depth > 16 => self.size += text.len() + depth * memchr::memchr_iter(b'\n', text).count(),
             Node::Str(text) => self.size += text.len(),
             Node::Map(_) | Node::Seq(_) => deeper(|| self.add_children(node, depth + 1))?,
             _ => {}

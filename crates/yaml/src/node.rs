@@ -38,6 +38,15 @@ impl Item {
     pub fn new(value: Node, pos: Pos) -> Self {
         Self { value, pos, note: None }
     }
+
+    /// The line on which its last descendant starts. What an alias copied from further up does not count.
+    pub fn last_line(&self) -> u32 {
+        let mut last = self;
+        while let Some(child) = last.value.children().rfind(|child| child.pos >= last.pos) {
+            last = child;
+        }
+        last.pos.line
+    }
 }
 
 impl PartialEq for Item {
@@ -79,6 +88,21 @@ impl Node {
     /// The value reached by following string keys through nested maps.
     pub fn at(&self, keys: &[&str]) -> Option<&Node> {
         keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    /// The items of a sequence, or those of a map without their keys.
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Item> {
+        let entries = self.as_map().into_iter().flat_map(|map| map.iter().map(|entry| &entry.item));
+        entries.chain(self.as_seq().into_iter().flat_map(|items| items.iter()))
+    }
+
+    /// The child at a place in `children`, after copying this collection if it is shared.
+    pub fn child_mut(&mut self, place: usize) -> Option<&mut Item> {
+        match self {
+            Self::Map(map) if place < map.len() => Some(Arc::make_mut(map).item_mut(place)),
+            Self::Seq(items) => Arc::make_mut(items).get_mut(place),
+            _ => None,
+        }
     }
 
     pub fn is_null(&self) -> bool {

@@ -51,6 +51,18 @@ impl Text {
         Self(Repr::Shared(Shared(content.into())))
     }
 
+    pub fn concat(left: &[u8], right: &[u8]) -> Self {
+        let len = left.len() + right.len();
+        if len > INLINE_CAPACITY {
+            meter::acquire(len + SHARED_OVERHEAD);
+            return Self(Repr::Shared(Shared(left.iter().chain(right).copied().collect())));
+        }
+        let mut bytes = [0; INLINE_CAPACITY];
+        bytes[..left.len()].copy_from_slice(left);
+        bytes[left.len()..len].copy_from_slice(right);
+        Self(Repr::Inline { len: len as u8, bytes })
+    }
+
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         match &self.0 {

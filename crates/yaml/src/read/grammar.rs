@@ -1,6 +1,7 @@
 //! Builds the tree from tokens, by recursive descent.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 use granit_parser::{ScalarStyle, TokenType as Token};
@@ -32,7 +33,7 @@ struct Reader<'a> {
     tokens: Tokens<'a>,
     strict: bool,
     /// `None` while the anchored node is still being read.
-    anchors: HashMap<Cow<'a, str>, Option<Node>>,
+    anchors: HashMap<Cow<'a, str>, Option<(Node, RangeInclusive<u32>)>>,
     alias_allowance: usize,
     depth: usize,
     /// The children of all unfinished collections, so that each collection is allocated once, at its final size.
@@ -83,7 +84,7 @@ impl Reader<'_> {
         if !matches!(self.tokens.next, Token::Anchor { .. } | Token::Tag { .. }) {
             return self.content(below_key, None);
         }
-        let (mut anchor, mut tag) = (None, None);
+        let (mut anchor, mut tag, start) = (None, None, self.tokens.pos);
         loop {
             match &self.tokens.next {
                 Token::Anchor { name, .. } if anchor.is_none() => {
@@ -100,7 +101,8 @@ impl Reader<'_> {
         }
         let node = self.content(below_key, tag.as_deref())?;
         if let Some(name) = anchor {
-            self.anchors.insert(name, Some(node.clone()));
+            let lines = start.line..=Item::new(node.clone(), start).last_line();
+            self.anchors.insert(name, Some((node.clone(), lines)));
         }
         Ok(node)
     }
@@ -137,8 +139,8 @@ impl Reader<'_> {
 
     fn alias(&mut self, name: &str) -> Step<Node> {
         let pos = self.tokens.pos;
-        let node = match self.anchors.get(name) {
-            Some(Some(node)) => node,
+        let (node, lines) = match self.anchors.get(name) {
+            Some(Some(anchored)) => anchored,
             Some(None) => return Err(ParseError::new(format!("anchor '{name}' contains itself"), pos)),
             None => {
                 let mut error = ParseError::new(format!("unknown anchor '{name}'"), pos);
@@ -154,6 +156,7 @@ impl Reader<'_> {
                 return Err(ParseError::new(format!("aliases expand to more than the limit of {limit} MiB"), pos));
             }
         }
+        self.stream.aliases.push((pos, lines.clone()));
         Ok(node.clone())
     }
 

@@ -4,6 +4,8 @@ mod grammar;
 mod tokens;
 mod typing;
 
+use std::ops::RangeInclusive;
+
 use crate::{FileId, Item, Map, Node, Pos, deeper};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,6 +44,8 @@ pub struct Stream<'a> {
     pub has_repeated_keys: bool,
     /// Each `<<` that overrides a key written before it, and that key.
     pub overriding_merges: Vec<(Pos, Pos)>,
+    /// Each alias, and the lines from its anchor to the last node that it copies.
+    pub aliases: Vec<(Pos, RangeInclusive<u32>)>,
 }
 
 impl<'a> Stream<'a> {
