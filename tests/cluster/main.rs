@@ -8,3 +8,6 @@ pub mod support;
 mod admission;
 mod chart;
 mod commands;
+mod faults;
+mod tenancy;
+mod tokens;

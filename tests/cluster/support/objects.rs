@@ -70,7 +70,7 @@ impl Cluster {
             kube::Error::Api(status) => format!("{kind}/{name}: {}", status.message),
             other => panic!("{kind}/{name}: {other}"),
         })?;
-        if api.namespace().is_none() && !["Namespace", "CustomResourceDefinition"].contains(&kind) {
+        if !dry_run && api.namespace().is_none() && !["Namespace", "CustomResourceDefinition"].contains(&kind) {
             self.leftovers.lock().unwrap().insert(format!("{kind_and_group}/{name}"));
         }
         Ok(())
