@@ -7,6 +7,7 @@ mod connection;
 mod controller;
 mod crds;
 mod diff;
+mod explain;
 mod lint;
 mod render;
 mod replace;
@@ -37,6 +38,7 @@ struct Cli {
 enum Command {
     Controller(controller::Args),
     Render(render::Args),
+    Explain(explain::Args),
     Diff(diff::Args),
     Lint(lint::Args),
     Test(test::Args),
@@ -50,6 +52,7 @@ pub fn main() -> ExitCode {
     let outcome = match parse_arguments().command {
         Command::Controller(args) => controller::run(args),
         Command::Render(args) => render::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Tree(args) => tree::run(args),
         Command::Lint(args) => lint::run(args),

@@ -102,6 +102,7 @@ fn config(text: &str) -> anyhow::Result<Node> {
 pub struct Troubles<'a> {
     selection: &'a Selection,
     manifests: &'a Manifests,
+    is_live: bool,
     steps_seen: Vec<String>,
     /// Each message with the owners that it concerns.
     errors: Vec<(String, Vec<String>)>,
@@ -110,7 +111,12 @@ pub struct Troubles<'a> {
 
 impl<'a> Troubles<'a> {
     pub fn new(selection: &'a Selection, manifests: &'a Manifests) -> Self {
-        Self { selection, manifests, steps_seen: Vec::new(), errors: Vec::new(), notes: Vec::new() }
+        Self { selection, manifests, is_live: false, steps_seen: Vec::new(), errors: Vec::new(), notes: Vec::new() }
+    }
+
+    /// The outputs are a cluster's own, and cannot be supplied.
+    pub fn in_a_cluster(self) -> Self {
+        Self { is_live: true, ..self }
     }
 
     pub fn add(&mut self, owner: &Owner, pass: &Pass) {
@@ -129,7 +135,11 @@ impl<'a> Troubles<'a> {
             }
         }
         let flags: Vec<_> = pass.steps.iter().filter_map(flags_for_output).collect();
-        if !waiting.is_empty() && !flags.is_empty() {
+        if self.is_live {
+            shown()
+                .filter(|step| step.is_waiting())
+                .for_each(|step| concern(&mut self.notes, step.submitted.message.clone(), owner));
+        } else if !waiting.is_empty() && !flags.is_empty() {
             let message = format!(
                 "not rendered, for want of an output that only a cluster would give: {}\n  \
                  Add {}\n  or make outputs up with --placeholders.",
@@ -173,9 +183,12 @@ pub fn describe_failure(step: &StepOutcome, manifests: &Manifests) -> String {
     let (Some(template), Some(error)) = (&step.template, &step.render_error) else {
         return step.submitted.message.clone();
     };
-    let location = manifests.locate_error(template, error).map(|location| format!("\n  in {location}"));
-    let (kind, name, detail) = (template.kind(), template.name(), error.detail());
-    format!("step {}, {kind} {name}: {}{}", step.name, detail.trim_end(), location.unwrap_or_default())
+    let location = manifests.locate_error(template, error).map(|location| format!(", at {location}"));
+    let title = format!("step {}, {} {}", step.name, template.kind(), template.name());
+    match error.excerpt() {
+        Some(excerpt) => format!("{title}{}\n{}", location.unwrap_or_default(), excerpt.trim_end()),
+        None => format!("{title}{}: {error}", location.unwrap_or_default()),
+    }
 }
 
 /// The flags that would supply the output of a step that was stamped and gave none.

@@ -23,6 +23,6 @@ mod rehearsal;
 pub use api::{Api, Live};
 pub use effect::{Action, Effect};
 pub use forecast::{Failure, OwnerForecast, forecast};
-pub use owners::{LiveOwner, OwnerName, find_owners, list_owners};
+pub use owners::{LiveOwner, OwnerName, find_owners, list_owners, subject_of};
 pub use proposal::{Deletion, Proposal};
 pub use rehearsal::{DryRun, Stage, preview_owner};

@@ -52,7 +52,7 @@ impl LiveOwner {
 }
 
 /// An owner as its templates see it, which is without the digest that it has if it was stamped itself.
-pub(super) fn subject_of(mut owner: Node) -> anyhow::Result<Subject> {
+pub fn subject_of(mut owner: Node) -> anyhow::Result<Subject> {
     if let Some(metadata) = owner.get_mut("metadata").and_then(Node::as_map_mut) {
         let annotations = metadata.get_mut("annotations").and_then(Node::as_map_mut);
         if annotations.is_some_and(|annotations: &mut Map| {

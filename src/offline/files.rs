@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::Context;
-use overprint_yaml::{FileId, Item, Node, ParseError, measure};
+use overprint_yaml::{FileId, Item, Node, ParseError, measure, write_documents};
+use overprint_ytt::{Options, Program, Request};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::stamp::conform_to_json;
@@ -62,7 +63,18 @@ pub fn read_documents(path: &Path) -> anyhow::Result<Vec<Node>> {
 
 /// What ytt makes of each file at `path`, given a file of data values: its name and its text.
 pub fn preprocess(path: &Path, values: &Path) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
-    anyhow::bail!("cannot preprocess {} with {}: this build has no ytt engine yet", path.display(), values.display())
+    let values = File::open(values, true)?;
+    let render = |File { name, content, .. }| {
+        let files = [(&name, &content), (&values.name, &values.content)];
+        let files = ["template.yaml", "values.yaml"].into_iter().zip(files);
+        let files =
+            files.map(|(path, (label, content))| overprint_ytt::File::new(path, content.as_slice()).labelled(label));
+        let program = Program::new(files.collect(), Options { ignore_unknown_comments: true, ..Options::default() });
+        let mut text = Vec::new();
+        write_documents(&mut text, program.render(&Request::default())?.documents().map(|document| &document.value));
+        Ok((format!("{name} (after ytt)"), text))
+    };
+    read(&[path.into()])?.into_iter().map(render).collect()
 }
 
 pub(super) const TOO_LARGE: &str = "a document is over 1 GiB with its aliases, or over 120 levels deep";

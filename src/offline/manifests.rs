@@ -81,7 +81,7 @@ impl Manifests {
     }
 
     pub fn locate_error(&self, template: &Template, error: &RenderError) -> Option<Location> {
-        error.place.as_ref().and_then(|(origin, line)| self.locate(template.definition(), origin, *line))
+        error.place().and_then(|(origin, line)| self.locate(template.definition(), origin, *line))
     }
 
     /// Where a line of one of a template's layers stands in the files. Line 0 is the layer as a whole.

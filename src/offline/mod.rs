@@ -16,6 +16,6 @@ mod schema;
 pub use catalog::Catalog;
 pub use files::{preprocess, read_documents};
 pub use manifests::{Manifest, Manifests};
-pub use preview::{Assumptions, Preview};
+pub use preview::{Assumptions, Preview, placeholder};
 pub use problem::{Location, Problem, Severity};
 pub use resource::{Pass, Resource, Subject};

@@ -66,7 +66,8 @@ fn stored(object: Node) -> Stored {
     Stored { resource: [&plural, reference.group()].join(".").trim_end_matches('.').into(), object }
 }
 
-fn placeholder(step: &str, kind: TemplateKind) -> Option<Output> {
+/// `<build.image>`, and the like.
+pub fn placeholder(step: &str, kind: TemplateKind) -> Option<Output> {
     let value = |part| Node::from(format!("<{step}.{part}>"));
     match kind {
         TemplateKind::Source | TemplateKind::Deployment => {

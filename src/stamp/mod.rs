@@ -46,5 +46,5 @@ pub use quantity::canonical as canonical_quantity;
 pub use secrets::Secrets;
 pub use selector::{FileSelector, file_selectors};
 pub use template::{
-    FINISHING, Flaw, Layer, LayerKind, Origin, RenderError, RenderJob, RenderOptions, Rendered, Template, Trace,
+    FINISHING, Flaw, Layer, LayerKind, Origin, Record, RenderError, RenderJob, RenderOptions, Rendered, Template,
 };

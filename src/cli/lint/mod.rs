@@ -1,6 +1,7 @@
 //! `overprint lint`
 
 mod checks;
+mod overlays;
 mod trial;
 
 use std::io::{self, Write};
@@ -49,6 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut problems = manifests.problems.clone();
     checks::run(&manifests, &catalog, &mut problems);
     trial::run(&manifests, &catalog, &mut problems);
+    overlays::run(&manifests, &catalog, &mut problems);
     problems.sort();
     problems.dedup();
 

@@ -1,118 +1,87 @@
 //! Runs a template's layers: the body's tags, then ytt, then replacements.
 
-use std::fmt;
-
-use overprint_replacements::{Edit, Replacements, Run};
+use overprint_replacements::{Replacements, Run};
 use overprint_yaml::{FileId, Item, Node, Pos};
+use overprint_ytt::{Diagnostic, Document, File, FileKind, Limits, Options, Program, Rendering, Request};
 
-use super::{Layer, LayerKind, Origin, Rendered};
+use super::{Layer, LayerKind, Origin, Record, RenderError, Rendered};
 use crate::api::TemplateBody;
 use crate::stamp::context::Context;
 use crate::stamp::interpolate::Pattern;
 
-/// The files that ytt does not read are numbered from here, by their place among the layers.
-const FIRST_OWN_FILE: u32 = 1 << 30;
-
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct RenderOptions {
+    pub limits: Limits,
     /// Record what each overlay and replacement does.
     pub trace: bool,
 }
 
-#[derive(Debug, Default)]
-pub struct Trace {
-    pub replacements: Vec<Edit>,
-}
-
-/// It displays as one line, which holds no value from the context or from an object.
-#[derive(Clone, Debug)]
-pub struct RenderError {
-    message: String,
-    /// The layer, and the line in it or 0.
-    pub place: Option<(Origin, u32)>,
-}
-
-impl RenderError {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None }
-    }
-
-    pub(super) fn at(layer: &Layer, line: u32, problem: impl fmt::Display) -> Self {
-        let origin = &layer.origin;
-        let message = match line {
-            0 => format!("{origin}: {problem}"),
-            _ => format!("{origin}:{line}: {problem}"),
-        };
-        Self { message, place: Some((origin.clone(), line)) }
-    }
-
-    /// For a terminal: with the lines concerned, and perhaps with values.
-    pub fn detail(&self) -> String {
-        self.message.clone()
-    }
-
-    /// Whether a larger budget might have done.
-    pub fn is_over_budget(&self) -> bool {
-        false
+/// The controller's, so that a preview fails where the controller would.
+impl Default for RenderOptions {
+    fn default() -> Self {
+        Self { limits: Limits::CONTROLLER, trace: false }
     }
 }
-
-impl fmt::Display for RenderError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for RenderError {}
 
 pub(super) struct Engine {
     body: Option<Pattern>,
-    /// Each list with the index of its layer.
-    replacements: Vec<(usize, Replacements)>,
+    /// `None` if no layer is a ytt file.
+    program: Option<Program>,
+    replacements: Vec<(FileId, Replacements)>,
     /// The `sourceValue`s that hold tags.
     source_values: Vec<Pattern>,
 }
 
+/// Layers are numbered as ytt numbers files: from 1, in order.
+pub(super) fn layer_of(layers: &[Layer], file: FileId) -> Option<&Layer> {
+    layers.get((file.0 as usize).checked_sub(1)?)
+}
+
 impl Engine {
     pub fn compile(body: &TemplateBody, layers: &[Layer]) -> Result<Self, RenderError> {
-        let mut engine = Self { body: None, replacements: Vec::new(), source_values: Vec::new() };
-        for (index, layer) in layers.iter().enumerate() {
-            let start = Pos { file: FileId(FIRST_OWN_FILE + index as u32), ..Pos::default() };
-            match (&layer.origin, layer.kind) {
-                (Origin::Body, _) => {
-                    let pattern = body.template.as_ref().map(Pattern::new).transpose();
-                    engine.body = pattern.map_err(|error| RenderError::at(layer, 0, error))?;
+        let mut engine = Self { body: None, program: None, replacements: Vec::new(), source_values: Vec::new() };
+        if layers.iter().any(|layer| ytt_kind(layer.kind).is_some()) {
+            let options = Options { predeclare_data: true, inherit_libraries: true, ..Options::default() };
+            let program = engine.program.insert(Program::new(layers.iter().map(ytt_file).collect(), options));
+            program.check().map_err(|diagnostic| ytt_error("", diagnostic, layers))?;
+        }
+        for (file, layer) in (1..).map(FileId).zip(layers) {
+            match (&layer.origin, layer.kind, &body.template) {
+                (Origin::Body, _, Some(object)) => {
+                    let pattern = Pattern::new(&placed_in(file, object).value);
+                    engine.body = Some(pattern.map_err(|error| RenderError::at(layer, 0, error))?);
                 }
-                (Origin::Replacements, _) => {
+                (Origin::Replacements, ..) => {
                     let list = Node::seq(body.replacements.iter().cloned());
-                    engine.add_replacements(index, layer, &Item::new(list, start))?;
+                    engine.add_replacements(file, layer, &placed_in(file, &list))?;
                 }
-                (_, LayerKind::Replacements) => {
-                    let documents = overprint_yaml::parse(&layer.content, start.file);
+                (_, LayerKind::Replacements, _) => {
+                    let documents = overprint_yaml::parse(&layer.content, file);
                     for document in documents.map_err(|error| RenderError::at(layer, error.pos.line, error.message))? {
-                        engine.add_replacements(index, layer, &document)?;
+                        engine.add_replacements(file, layer, &document)?;
                     }
                 }
-                _ => return Err(RenderError::at(layer, 0, "this build has no ytt engine yet")),
+                _ => {}
             }
         }
         Ok(engine)
     }
 
-    fn add_replacements(&mut self, index: usize, layer: &Layer, document: &Item) -> Result<(), RenderError> {
+    fn add_replacements(&mut self, file: FileId, layer: &Layer, document: &Item) -> Result<(), RenderError> {
         let list = Replacements::compile(document).map_err(|error| RenderError::at(layer, error.pos().line, error))?;
         for Item { value, pos, .. } in list.source_values() {
             let pattern = Pattern::new(value).map_err(|error| RenderError::at(layer, pos.line, error.cause))?;
             self.source_values.extend(pattern.has_tags().then_some(pattern));
         }
-        self.replacements.push((index, list));
+        self.replacements.push((file, list));
         Ok(())
     }
 
-    pub fn layer_index(&self, file: FileId) -> Option<usize> {
-        file.0.checked_sub(FIRST_OWN_FILE).map(|index| index as usize)
+    pub fn warnings(&self, layers: &[Layer]) -> Vec<RenderError> {
+        self.program.iter().flat_map(Program::warnings).map(|warning| ytt_error("", warning, layers)).collect()
     }
 
+    /// The objects are not finished yet.
     pub fn render(
         &self,
         layers: &[Layer],
@@ -121,30 +90,85 @@ impl Engine {
     ) -> Result<Rendered, RenderError> {
         let base = self.body.as_ref().map(|body| body.fill(context)).transpose();
         let base = base.map_err(|error| RenderError::new(error.to_string()))?;
-        let mut objects: Vec<Item> = base.into_iter().map(Item::from).collect();
-        let mut trace = Trace::default();
+        // The body is always the first layer.
+        let base = base.into_iter().map(|object| Item::new(object, start_of(FileId(1))));
+        let rendering = match &self.program {
+            None => {
+                let documents = base.map(|item| Document { file: item.pos.file, item, id: 0 }).collect();
+                Rendering { documents, ..Rendering::default() }
+            }
+            Some(program) => {
+                let (context, RenderOptions { limits, trace }) = (Some(context.values().clone()), *options);
+                let request = Request { context, base: base.collect(), limits, trace, ..Request::default() };
+                program.render(&request).map_err(|error| ytt_error("unable to apply ytt template: ", error, layers))?
+            }
+        };
+        let record = options.trace.then(|| Record::new(&rendering));
+        let objects = rendering.documents.into_iter().map(|document| document.item).collect();
+        let mut rendered = Rendered { objects, record };
         if !self.replacements.is_empty() {
-            trace.replacements = self.replace(&mut objects, layers, context, options)?;
+            self.replace(&mut rendered, layers, context).map_err(|error| rendered.fail(error))?;
         }
-        Ok(Rendered { objects, trace })
+        Ok(rendered)
     }
 
-    fn replace(
-        &self,
-        objects: &mut [Item],
-        layers: &[Layer],
-        context: &Context,
-        options: &RenderOptions,
-    ) -> Result<Vec<Edit>, RenderError> {
+    fn replace(&self, rendered: &mut Rendered, layers: &[Layer], context: &Context) -> Result<(), RenderError> {
         let resolve = |value: &Node| match self.source_values.iter().find(|pattern| pattern.source() == value) {
             Some(pattern) => pattern.fill(context).map_err(|error| error.cause),
             None => Ok(value.clone()),
         };
         let run = Run::new(overprint_replacements::Limits::CONTROLLER).resolving(&resolve);
-        let mut run = if options.trace { run.traced() } else { run };
-        for (index, list) in &self.replacements {
-            run.apply(list, objects).map_err(|error| RenderError::at(&layers[*index], error.pos().line, error))?;
+        let mut run = if rendered.record.is_some() { run.traced() } else { run };
+        for (file, list) in &self.replacements {
+            run.apply(list, &mut rendered.objects).map_err(|error| match layer_of(layers, *file) {
+                Some(layer) => RenderError::at(layer, error.pos().line, error),
+                None => RenderError::new(error.to_string()),
+            })?;
         }
-        Ok(run.edits().to_vec())
+        if let Some(record) = &mut rendered.record {
+            record.add_replacements(run.edits(), &rendered.objects);
+        }
+        Ok(())
     }
+}
+
+fn ytt_kind(kind: LayerKind) -> Option<FileKind> {
+    Some(match kind {
+        LayerKind::Yaml => FileKind::YamlTemplate,
+        LayerKind::YamlLibrary => FileKind::YamlModule,
+        LayerKind::Starlark => FileKind::Starlark,
+        LayerKind::Text => FileKind::TextTemplate,
+        LayerKind::TextLibrary => FileKind::TextModule,
+        LayerKind::Data => FileKind::Data,
+        LayerKind::Object | LayerKind::Replacements => return None,
+    })
+}
+
+/// A layer that ytt does not read only takes its number.
+fn ytt_file(layer: &Layer) -> File {
+    match ytt_kind(layer.kind) {
+        Some(kind) => File::new(&layer.path, &*layer.content).with_kind(kind).labelled(layer.origin.to_string()),
+        None => File::detached(layer.origin.to_string(), ""),
+    }
+}
+
+fn ytt_error(prefix: &str, diagnostic: Diagnostic, layers: &[Layer]) -> RenderError {
+    let layer = layer_of(layers, diagnostic.data().pos.file);
+    RenderError::from_ytt(prefix, diagnostic, layer)
+}
+
+/// A field of the template is stored as JSON, so it has a file but no lines.
+fn start_of(file: FileId) -> Pos {
+    Pos { file, ..Pos::default() }
+}
+
+fn placed_in(file: FileId, node: &Node) -> Item {
+    fn place(item: &mut Item, pos: Pos) {
+        item.pos = pos;
+        item.value.as_map_mut().into_iter().flat_map(|map| map.entries_mut()).for_each(|(_, item)| place(item, pos));
+        item.value.as_seq_mut().into_iter().flat_map(|items| items.iter_mut()).for_each(|item| place(item, pos));
+    }
+    let mut item = Item::from(node.clone());
+    place(&mut item, start_of(file));
+    item
 }

@@ -97,6 +97,11 @@ impl Layer {
         Self { path: origin.to_string(), origin, kind, content: to_json(value).into() }
     }
 
+    /// `ConfigMap platform/rules, key overlay.yaml:6`. Line 0 is the layer as a whole.
+    pub fn describe(&self, line: u32) -> String {
+        if line == 0 { self.origin.to_string() } else { format!("{}:{line}", self.origin) }
+    }
+
     pub fn status(&self) -> LayerStatus {
         LayerStatus {
             name: self.path.clone(),

@@ -1,8 +1,10 @@
 //! A template together with its layers, compiled once for each revision and shared between owners.
 
 mod engine;
+mod error;
 mod finish;
 mod layers;
+mod record;
 
 use std::sync::Arc;
 
@@ -10,9 +12,11 @@ use k8s_openapi::api::core::v1::ConfigMap;
 use overprint_yaml::{FileId, Item, Node};
 
 use self::engine::Engine;
-pub use self::engine::{RenderError, RenderOptions, Trace};
+pub use self::engine::RenderOptions;
+pub use self::error::RenderError;
 pub use self::finish::FINISHING;
 pub use self::layers::{Layer, LayerKind, Origin};
+pub use self::record::Record;
 use super::context::Context;
 use super::health::Health;
 use super::json::{sha256, to_json, to_node};
@@ -56,8 +60,15 @@ impl From<RenderError> for Flaw {
 #[derive(Debug)]
 pub struct Rendered {
     pub objects: Vec<Item>,
-    /// Empty unless the options asked for it.
-    pub trace: Trace,
+    /// If the options asked for a trace.
+    pub record: Option<Record>,
+}
+
+impl Rendered {
+    /// Lets an error in a later stage keep the trace of the earlier ones.
+    fn fail(&mut self, error: RenderError) -> RenderError {
+        error.with_trace(self.record.take().map(|record| record.trace))
+    }
 }
 
 impl Template {
@@ -117,7 +128,7 @@ impl Template {
 
     /// The layer that a rendered node's position lies in.
     pub fn layer(&self, file: FileId) -> Option<&Layer> {
-        self.engine.as_ref().ok()?.layer_index(file).and_then(|index| self.layers.get(index))
+        engine::layer_of(&self.layers, file)
     }
 
     pub fn flaw(&self) -> Option<&Flaw> {
@@ -126,7 +137,7 @@ impl Template {
 
     /// Where its layers meet a bug of ytt's that is kept.
     pub fn warnings(&self) -> Vec<RenderError> {
-        Vec::new()
+        self.engine.as_ref().map_or(Vec::new(), |engine| engine.warnings(&self.layers))
     }
 
     /// The paths of its outputs, gates and health rule.
@@ -168,7 +179,7 @@ impl Template {
     pub fn render(&self, context: &Context, options: &RenderOptions) -> Result<Rendered, RenderError> {
         let engine = self.engine.as_ref().map_err(|flaw| flaw.error.clone())?;
         let mut rendered = engine.render(&self.layers, context, options)?;
-        finish::finish(&mut rendered.objects, self, context)?;
+        finish::finish(&mut rendered.objects, self, context).map_err(|error| rendered.fail(error))?;
         Ok(rendered)
     }
 }
