@@ -16,9 +16,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    print(args.shell, super::Cli::command(), "overprint").map(|()| ExitCode::SUCCESS)
+}
+
+pub fn print(shell: Shell, mut command: clap::Command, name: &str) -> anyhow::Result<()> {
     // The generator panics if a write fails, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "overprint", &mut script);
-    io::stdout().write_all(&script)?;
-    Ok(ExitCode::SUCCESS)
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }

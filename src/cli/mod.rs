@@ -8,6 +8,7 @@ mod controller;
 mod crds;
 mod diff;
 mod explain;
+mod limits;
 mod lint;
 mod render;
 mod replace;
@@ -16,6 +17,7 @@ mod terminal;
 mod test;
 mod tree;
 mod yaml_diff;
+mod ytt;
 
 use std::io;
 use std::process::ExitCode;
@@ -46,10 +48,25 @@ enum Command {
     Crds(crds::Args),
     Completion(completion::Args),
     Replace(replace::Args),
+    Ytt(Box<ytt::Args>),
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match parse_arguments().command {
+    let mut arguments = std::env::args_os().peekable();
+    let program = std::path::PathBuf::from(arguments.next().unwrap_or_default());
+    let program = program.file_stem().unwrap_or_default();
+    let outcome = if program == "ytt" {
+        ytt::main("ytt", arguments)
+    } else if arguments.next_if_eq("ytt").is_some() {
+        ytt::main("overprint ytt", arguments)
+    } else {
+        run(parse_arguments(program == "kubectl-overprint").command)
+    };
+    outcome.unwrap_or_else(|error| report(&error, ExitCode::FAILURE))
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
         Command::Controller(args) => controller::run(args),
         Command::Render(args) => render::run(args),
         Command::Explain(args) => explain::run(args),
@@ -60,14 +77,12 @@ pub fn main() -> ExitCode {
         Command::Completion(args) => completion::run(args),
         Command::Crds(args) => crds::run(args),
         Command::Replace(args) => replace::run(args),
-    };
-    outcome.unwrap_or_else(|error| report(&error, ExitCode::FAILURE))
+        Command::Ytt(args) => ytt::run(*args),
+    }
 }
 
 /// Through a link named `kubectl-overprint` it is a kubectl plugin, and its help says so.
-fn parse_arguments() -> Cli {
-    let program = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
-    let is_plugin = program.file_stem().is_some_and(|name| name == "kubectl-overprint");
+fn parse_arguments(is_plugin: bool) -> Cli {
     let command = if is_plugin { Cli::command().bin_name("kubectl overprint") } else { Cli::command() };
     Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
 }

@@ -1,6 +1,9 @@
 //! Input files.
 
-use std::sync::Arc;
+use std::ops::Deref;
+use std::sync::{Arc, LazyLock};
+
+use overprint_starlark::{Error, ErrorKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -43,11 +46,13 @@ impl FileKind {
     }
 }
 
+type Content = LazyLock<Result<Vec<u8>, String>, Box<dyn FnOnce() -> Result<Vec<u8>, String> + Send>>;
+
 #[derive(Clone, Debug)]
 pub struct File {
     /// Its place in the tree that `load` sees, with `/` between folders. Empty for a file outside that tree.
     pub path: String,
-    pub content: Arc<Vec<u8>>,
+    content: Arc<Content>,
     pub kind: FileKind,
     /// What messages call it, if not by its path.
     pub label: Option<String>,
@@ -57,8 +62,14 @@ pub struct File {
 
 impl File {
     pub fn new(path: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
-        let path = path.into();
-        Self { kind: FileKind::of(&path), path, content: Arc::new(content.into()), label: None, for_output: None }
+        let content = content.into();
+        Self::deferred(path, || Ok(content))
+    }
+
+    /// A file that is read only if a template needs it. The error says why it could not be.
+    pub fn deferred(path: impl Into<String>, read: impl FnOnce() -> Result<Vec<u8>, String> + Send + 'static) -> Self {
+        let (path, content) = (path.into(), Arc::new(Content::new(Box::new(read))));
+        Self { kind: FileKind::of(&path), path, content, label: None, for_output: None }
     }
 
     /// Text that no template can read, but that [`Values`](crate::Values) and positions can refer to.
@@ -89,8 +100,13 @@ impl File {
         &self.path[..self.path.rfind('/').map_or(0, |slash| slash + 1)]
     }
 
-    /// The content without a byte-order mark.
+    pub fn content(&self) -> Result<&[u8], Error> {
+        self.content.deref().as_deref().map_err(|cause| Error::of_kind(ErrorKind::Input, cause))
+    }
+
+    /// The content without a byte-order mark; empty if it cannot be read.
     pub(crate) fn source(&self) -> &[u8] {
-        self.content.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.content)
+        let content = self.content().unwrap_or_default();
+        content.strip_prefix(b"\xef\xbb\xbf").unwrap_or(content)
     }
 }

@@ -78,6 +78,11 @@ impl Program {
         numbered(&self.0.files)
     }
 
+    /// The files that are in the tree, but in no private library.
+    pub fn root_files(&self) -> impl Iterator<Item = &File> {
+        self.0.root.files.iter().filter_map(|id| self.file(*id))
+    }
+
     pub fn file(&self, id: FileId) -> Option<&File> {
         self.0.files.get((id.0 as usize).checked_sub(1)?)
     }
@@ -117,7 +122,7 @@ impl Program {
                 .with_help("write `#!` for a remark, `#@ ` for code, or `#@name` for an annotation"));
         }
         if options.strict && file.kind.is_yaml() {
-            template.strictness.get_or_init(|| Stream::parse(&file.content, id, true).map(drop)).clone()?;
+            template.strictness.get_or_init(|| Stream::parse(file.source(), id, true).map(drop)).clone()?;
         }
         Ok(template)
     }

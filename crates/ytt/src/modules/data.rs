@@ -22,7 +22,7 @@ fn read(thread: &mut Thread, this: &Value, args: Args<'_>) -> Result<Value> {
     let path = only_string(args)?;
     thread.budget.spend(32 + path.len())?;
     let found = scope.library.find(render.program.known_file(scope.file)?.folder(), &path.to_str_lossy())?;
-    let content = &render.program.known_file(found)?.content;
+    let content = render.program.known_file(found)?.content()?;
     thread.budget.allocate(content.len())?;
     Ok(Value::Str(Text::new(content)))
 }

@@ -104,7 +104,7 @@ fn key_value(program: &Program, file: FileId, is_yaml: bool) -> Result<Item> {
     let value = if is_yaml {
         plain_documents(program, file, false)?.into_iter().next().unwrap_or_default().value
     } else {
-        Node::Str(Text::new(&program.known_file(file)?.content))
+        Node::Str(Text::new(program.known_file(file)?.content()?))
     };
     Ok(Item::new(value, Pos { file, line: 1, column: 1 }))
 }
@@ -112,7 +112,7 @@ fn key_value(program: &Program, file: FileId, is_yaml: bool) -> Result<Item> {
 fn plain_documents(program: &Program, id: FileId, refuses_code: bool) -> Result<Vec<Item>> {
     let file = program.known_file(id)?;
     let stream =
-        Stream::parse(&file.content, id, program.options().strict).map_err(|error| explain_syntax(file, error))?;
+        Stream::parse(file.content()?, id, program.options().strict).map_err(|error| explain_syntax(file, error))?;
     match stream
         .comments
         .iter()

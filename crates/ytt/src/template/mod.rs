@@ -96,25 +96,25 @@ impl Assembler {
 }
 
 pub(crate) fn compile(file: &File, id: FileId, predeclare_data: bool) -> Result<Template> {
-    let start = Pos { file: id, line: 1, column: 1 };
+    let (content, start) = (file.content()?, Pos { file: id, line: 1, column: 1 });
     let mut assembler = Assembler::default();
     if predeclare_data {
         assembler.source.code(br#"load("@ytt:data", "data")"#, start);
     }
     let (mut role, mut unknown_comment) = (None, None);
     let body = match file.kind {
-        FileKind::TextPlain | FileKind::Data => Body::Text(Text::new(&file.content)),
+        FileKind::TextPlain | FileKind::Data => Body::Text(Text::new(content)),
         FileKind::Starlark => {
             assembler.source.code(file.source(), start);
             assembler.finish()?
         }
         FileKind::TextTemplate | FileKind::TextModule => {
             assembler.step(Step::StartText, start);
-            text::assemble(&mut assembler, &file.content, start)?;
+            text::assemble(&mut assembler, content, start)?;
             assembler.finish()?
         }
         FileKind::YamlTemplate | FileKind::YamlModule | FileKind::YamlPlain => {
-            let stream = Stream::parse(&file.content, id, false).map_err(|error| explain_syntax(file, error))?;
+            let stream = Stream::parse(content, id, false).map_err(|error| explain_syntax(file, error))?;
             if file.kind == FileKind::YamlPlain || !stream.comments.iter().any(comment::is_template_comment) {
                 Body::Documents(stream.into_documents())
             } else {

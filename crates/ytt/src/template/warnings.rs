@@ -8,7 +8,7 @@ use crate::File;
 use crate::annotation::Name;
 
 pub(crate) fn warnings(file: &File, id: FileId) -> Vec<Error> {
-    let Ok(stream) = Stream::parse(&file.content, id, false) else { return Vec::new() };
+    let Ok(stream) = Stream::parse(file.source(), id, false) else { return Vec::new() };
     let mut found = Vec::new();
     for (merge, key) in &stream.overriding_merges {
         let warning = Error::syntax("this `<<` overrides a key that is written before it", *merge);
