@@ -90,8 +90,13 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {name: hosts, namespace: $NS, labels: {overlay: settings}}
 data:
+  image.yaml: |
+    #@ load("@ytt:overlay", "overlay")
+    #@overlay/match by=overlay.all
+    ---
+    data:
+      image: #@ "registry.example.com/" + data.values.workload.metadata.name
   hosts.replacements.yaml: |
-    - {sourceValue: registry.example.com/web:2, targets: [{select: {}, fieldPaths: [data.image]}]}
     - {sourceValue: $(workload.metadata.name)$.example.com, targets: [{select: {}, fieldPaths: [data.host]}]}
 "#;
     let inputs = [PLATFORM, "---", change, &workload("shop"), &workload("cart")].concat();
