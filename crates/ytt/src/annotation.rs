@@ -36,7 +36,7 @@ names! {
     Nullable "schema/nullable" Type "schema/type" Default "schema/default" Description "schema/desc"
     Title "schema/title" Deprecated "schema/deprecated" Examples "schema/examples" Validation "schema/validation"
     MapKeyOverride "yaml/map-key-override" TextTemplated "yaml/text-templated-strings"
-    Code "template/code" Value "template/value"
+    Comment "comment" Code "template/code" Value "template/value"
 }
 
 impl Name {

@@ -11,7 +11,7 @@ use crate::annotation::is_computed;
 use crate::convert::{to_node, to_plain};
 
 pub(crate) struct Fragment {
-    /// A map or a sequence. It changes only when it is the left side of `overlay.apply`.
+    /// A map, a sequence, or null if a function emitted nothing. It changes only when it is the left side of `overlay.apply`.
     node: RefCell<Node>,
     kind: Kind,
     /// The fragment that this was read from, and its place there. At most one; a vector so that a chain can drop.
@@ -100,6 +100,7 @@ impl Object for Fragment {
 
     fn describe(&self) -> String {
         let kind = match *self.node.borrow() {
+            Node::Null => return "yamlfragment(<nil>)".into(),
             Node::Map(_) => "Map",
             _ if self.holds_documents() => "DocumentSet",
             _ => "Array",
@@ -108,8 +109,7 @@ impl Object for Fragment {
     }
 
     fn length(&self) -> Option<usize> {
-        let node = self.node.borrow();
-        node.as_map().map(|map| map.len()).or_else(|| node.as_seq().map(|items| items.len()))
+        Some(self.node.borrow().children().size_hint().0)
     }
 
     fn is_iterable(&self) -> bool {
@@ -125,7 +125,7 @@ impl Object for Fragment {
     }
 
     fn entries(self: Rc<Self>, budget: &Budget) -> Result<Option<Vec<(Value, Value)>>> {
-        let Node::Map(map) = self.node() else { return Ok(None) };
+        let Node::Map(map) = self.node() else { return Ok(self.node.borrow().is_null().then(Vec::new)) };
         let pair =
             |place: usize| Ok((to_plain(budget, &map[place].key)?, self.child(budget, place, &map[place].item)?));
         (0..map.len()).map(pair).collect::<Result<_>>().map(Some)

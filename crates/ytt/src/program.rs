@@ -97,7 +97,14 @@ impl Program {
         Some(Location { file, line: pos.line, column: pos.column })
     }
 
-    pub(crate) fn diagnose(&self, error: Error) -> Diagnostic {
+    pub(crate) fn diagnose(&self, mut error: Error) -> Diagnostic {
+        let Pos { file, line, .. } = error.pos;
+        let template =
+            self.0.templates.get((file.0 as usize).wrapping_sub(1)).and_then(|slot| slot.get()?.as_ref().ok());
+        let strings = template.iter().flat_map(|template| &template.templated_strings);
+        for (_, node) in strings.filter(|(lines, node)| lines.contains(&line) && node.line != line) {
+            error = error.with_label(*node, "in this templated string");
+        }
         Diagnostic::new(self.clone(), Severity::Error, error)
     }
 

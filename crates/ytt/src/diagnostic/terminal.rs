@@ -72,5 +72,8 @@ fn call_stack(program: &Program, error: &Error) -> Option<String> {
         let omitted = format!("\n  ... {} more calls ...", calls.len() - MAX_CALLS);
         calls.splice(MAX_CALLS / 2..calls.len() - MAX_CALLS / 2, [omitted]);
     }
-    (!calls.is_empty()).then(|| format!("call stack, innermost first:{}", calls.concat()))
+    // The top level alone says nothing that the excerpt does not.
+    let adds_something = calls.len() > 1
+        || error.stack.iter().any(|call| (call.pos.file, call.pos.line) != (error.pos.file, error.pos.line));
+    adds_something.then(|| format!("call stack, innermost first:{}", calls.concat()))
 }

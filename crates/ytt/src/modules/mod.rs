@@ -44,9 +44,10 @@ static MODULES: &[&Module] = &[
 
 static TEMPLATE: Module = Module {
     name: "template",
-    functions: &[Builtin::new("template.replace", |thread, _, args| {
-        let [value] = args.exactly()?;
-        Render::of(thread)?.output.borrow_mut().splice(&thread.budget, value).map(|()| Value::None)
+    functions: &[Builtin::new("template.replace", |thread, this, args| {
+        let ([value], render) = (args.exactly()?, Render::of(thread)?);
+        let keys_override = receiver::<Loaded>(this)?.scope.run.options.implicit_map_key_overrides;
+        render.output.borrow_mut().splice(&thread.budget, &render.notes, value, keys_override).map(|()| Value::None)
     })],
     values: &[],
 };

@@ -243,7 +243,11 @@ impl<'a> Overlay<'a> {
                 Ok(())
             }
             Operation::Assert { via } => {
-                places.iter().try_for_each(|place| self.assert(via.as_ref(), left.item(*place), right))
+                places.iter().try_for_each(|place| {
+                    self.assert(via.as_ref(), left.item(*place), right)?;
+                    // The children of an assertion are overlays in their own right.
+                    if right.item.value.is_collection() { self.merge(left, *place, right, site) } else { Ok(()) }
+                })
             }
         }
     }

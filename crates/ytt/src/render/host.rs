@@ -142,7 +142,7 @@ impl Host for Render {
 
     fn end_output(&self) -> Value {
         match self.output.borrow_mut().end() {
-            Produced::Nothing => Value::None,
+            Produced::Nothing => self.fragment(Node::Null, false, false),
             Produced::Text(text) => Value::Str(text),
             Produced::Collection(node) => self.fragment(node, false, false),
             Produced::Documents(documents) => self.fragment(documents.into(), true, false),

@@ -45,6 +45,7 @@ impl<'a> Instruction<'a> {
             Some(Name::Value) => Meaning::Value,
             _ => Meaning::Annotation(name),
         };
+        let code = if Name::spelled(name) == Some(Name::Comment) { "" } else { code };
         let code_pos = Pos { column: comment.pos.column + ("#@ ".len() + name.len()) as u32, ..comment.pos };
         Ok(Self { meaning, pos: comment.pos, code, code_pos })
     }

@@ -6,7 +6,7 @@ mod text;
 mod warnings;
 mod yaml;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, OnceLock};
 
 use overprint_starlark::{Module, Operands, Result, Source};
@@ -25,6 +25,8 @@ pub(crate) struct Template {
     pub role: Option<Name>,
     /// The first `#` comment that is neither `#@` nor `#!`.
     pub unknown_comment: Option<Pos>,
+    /// The lines of each `@yaml/text-templated-strings` string that holds code, and the node that it belongs to.
+    pub templated_strings: Vec<(RangeInclusive<u32>, Pos)>,
     /// Whether the file keeps to the strict subset of YAML, once someone has asked.
     pub strictness: OnceLock<Result<(), ParseError>>,
 }
@@ -77,6 +79,7 @@ pub(crate) enum Role {
 struct Assembler {
     source: Source,
     steps: Vec<Step>,
+    templated_strings: Vec<(RangeInclusive<u32>, Pos)>,
 }
 
 impl Assembler {
@@ -89,9 +92,9 @@ impl Assembler {
         self.steps.push(step);
     }
 
-    fn finish(self) -> Result<Body> {
+    fn finish(&mut self) -> Result<Body> {
         let module = Module::compile(&self.source).map_err(crate::modules::suggest_load)?;
-        Ok(Body::Code { module: Arc::new(module), steps: self.steps })
+        Ok(Body::Code { module: Arc::new(module), steps: std::mem::take(&mut self.steps) })
     }
 }
 
@@ -123,7 +126,13 @@ pub(crate) fn compile(file: &File, id: FileId, predeclare_data: bool) -> Result<
             }
         }
     };
-    Ok(Template { body, role, unknown_comment, strictness: OnceLock::new() })
+    Ok(Template {
+        body,
+        role,
+        unknown_comment,
+        templated_strings: assembler.templated_strings,
+        strictness: OnceLock::new(),
+    })
 }
 
 /// Names the cause where YAML was pasted from a page or a chat.

@@ -191,7 +191,7 @@ impl Output {
     }
 
     /// Puts the children of a value in the place of the node that was opened last.
-    pub fn splice(&mut self, budget: &Budget, value: &Value) -> Result<()> {
+    pub fn splice(&mut self, budget: &Budget, notes: &Notes, value: &Value, keys_override: bool) -> Result<()> {
         let base = self.frames.last().map_or(0, |frame| frame.base);
         let [.., Open { children: Some(siblings), .. }, replaced] = &mut self.open[base..] else {
             return Err(Error::new("there is no document, map item or array item here to replace"));
@@ -215,8 +215,17 @@ impl Output {
                     new.iter().for_each(|document| documents.push(adopt(document)));
                 }
                 (Children::Map(map), Node::Map(new)) => {
+                    let overrides = |item: &Item| notes.of(item).get(Name::MapKeyOverride).is_some();
+                    // The keys of a dict always override.
+                    let all_override = keys_override || fragment.is_none() || overrides(&replaced.item);
                     for entry in new.iter() {
-                        map.position(&entry.key).map_or(Ok(()), |earlier| remove_entry(budget, map, earlier))?;
+                        if let Some(earlier) = map.position(&entry.key) {
+                            if !all_override && !overrides(&entry.item) {
+                                let error = repeated_key(&entry.key, replaced.item.pos, map[earlier].item.pos);
+                                return Err(error.with_label(entry.item.pos, "spliced in from here"));
+                            }
+                            remove_entry(budget, map, earlier)?;
+                        }
                         map.push(entry.key.clone(), adopt(&entry.item));
                     }
                 }

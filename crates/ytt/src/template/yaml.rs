@@ -143,7 +143,10 @@ impl<'a> Walk<'a> {
         if let Some(value) = attached.value {
             self.value(item, value)?;
         } else if let Some(text) = templated_value {
-            self.text(&text, self.start_of_string(item), Step::TextAsValue)?;
+            let start = self.start_of_string(item);
+            let lines = start.line..=start.line + memchr::memchr_iter(b'\n', text.trim_ascii_end()).count() as u32;
+            self.assembler.templated_strings.push((lines, item.pos));
+            self.text(&text, start, Step::TextAsValue)?;
         } else if !children.is_empty() {
             self.siblings(child_role, &children, around, number)?;
             if let Step::Open(step) = &mut self.assembler.steps[place] {
