@@ -18,6 +18,7 @@ const MAX_THREADS: usize = 4;
 
 /// Runs the reconcilers. With no flags it needs only a kubeconfig, and opens no port.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  overprint controller --context staging --log-format text")]
 pub struct Args {
     #[command(flatten)]
     connection: Connection,

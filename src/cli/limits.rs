@@ -2,6 +2,8 @@
 
 use overprint_ytt::Limits;
 
+use crate::stamp::RenderOptions;
+
 #[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "Limits of one render")]
 pub struct LimitArgs {
@@ -20,6 +22,11 @@ pub struct LimitArgs {
 }
 
 impl LimitArgs {
+    /// For a preview: the controller's limits, unless the flags say that it runs with others.
+    pub fn render_options(self) -> RenderOptions {
+        RenderOptions { limits: self.over(Limits::CONTROLLER), trace: false }
+    }
+
     pub fn over(self, defaults: Limits) -> Limits {
         let bytes =
             |mebibytes: Option<usize>, default| mebibytes.map_or(default, |count| count.saturating_mul(1 << 20));

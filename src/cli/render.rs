@@ -6,10 +6,11 @@ use std::process::ExitCode;
 
 use overprint_yaml::{Item, Node, write_yaml};
 
+use super::limits::LimitArgs;
 use super::selection::{Selection, Troubles};
 use super::terminal;
 use crate::offline::{Catalog, Manifests, Preview};
-use crate::stamp::{RenderOptions, reference_to, text_at};
+use crate::stamp::{reference_to, text_at};
 
 /// Print what the controller would stamp, with no cluster
 #[derive(clap::Args)]
@@ -26,6 +27,8 @@ pub struct Args {
     /// How to print the objects
     #[arg(short, long, value_enum, default_value = "yaml")]
     output: Format,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -35,12 +38,12 @@ enum Format {
     Name,
 }
 
-pub fn run(Args { paths, selection, output }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { paths, selection, output, limits }: Args) -> anyhow::Result<ExitCode> {
     let assumptions = selection.assumptions()?;
     let manifests = Manifests::load(&paths, selection.default_namespace())?;
     terminal::check(&manifests)?;
     let catalog = Catalog::new(manifests.resources());
-    let options = RenderOptions::default();
+    let options = limits.render_options();
     let preview = Preview { catalog: &catalog, manifests: &manifests, assumptions: &assumptions, options: &options };
 
     let mut troubles = Troubles::new(&selection, &manifests);

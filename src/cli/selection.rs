@@ -184,7 +184,7 @@ pub fn describe_failure(step: &StepOutcome, manifests: &Manifests) -> String {
         return step.submitted.message.clone();
     };
     let location = manifests.locate_error(template, error).map(|location| format!(", at {location}"));
-    let title = format!("step {}, {} {}", step.name, template.kind(), template.name());
+    let title = format!("cannot render step {} from {} {}", step.name, template.kind(), template.name());
     match error.excerpt() {
         Some(excerpt) => format!("{title}{}\n{}", location.unwrap_or_default(), excerpt.trim_end()),
         None => format!("{title}{}: {error}", location.unwrap_or_default()),

@@ -1,29 +1,18 @@
 //! `overprint replace`: the examples of its manual, and the ways in which it takes files.
 
-use std::fs;
 use std::process::Command;
 
 use insta::assert_snapshot;
 use overprint_yaml::{FileId, Node, parse};
 use tempfile::TempDir;
 
-use crate::support::{Run, overprint_in, path_with_tools};
+use crate::support::{Run, folder_with, overprint_in, path_with_tools};
 
 const MANUAL: &str = include_str!("../../docs/replacements.md");
 const OBJECT: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata: {a: old, b: old}\n";
 
 fn node(text: &str) -> Node {
     parse(text.as_bytes(), FileId(1)).unwrap().remove(0).value
-}
-
-fn folder_with(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, content) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-    folder
 }
 
 fn replace(objects: &str, replacements: &str) -> Run {

@@ -1,9 +1,11 @@
 //! Starting the binary and reading what it printed.
 
-use std::fmt;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::{fmt, fs};
+
+use tempfile::TempDir;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -51,4 +53,20 @@ pub fn overprint_in(folder: impl AsRef<Path>, args: &[&str], stdin: &str) -> Run
 pub fn path_with_tools() -> String {
     let binaries = Path::new(env!("CARGO_BIN_EXE_overprint")).parent().unwrap().display();
     format!("{binaries}:{ROOT}/.tools/bin:{}", std::env::var("PATH").unwrap())
+}
+
+/// A new folder with these files.
+pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    folder
+}
+
+/// A file of the repository.
+pub fn read(path: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join(path)).unwrap()
 }

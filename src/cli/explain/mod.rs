@@ -14,12 +14,13 @@ use overprint_yaml::Pos;
 
 pub(super) use self::printer::{Printer, View};
 use super::connection::Connection;
+use super::limits::LimitArgs;
 use super::render::name_of;
 use super::selection::{Selection, Troubles};
 use super::terminal::{self, BOLD, DIM, one_line, paint};
 use crate::live::{self, Proposal};
 use crate::offline::{Catalog, Manifests, Pass, Preview};
-use crate::stamp::{FINISHING, Owner, RenderError, RenderOptions, StepOutcome, Template};
+use crate::stamp::{FINISHING, Layer, Owner, RenderError, RenderOptions, StepOutcome, Template};
 
 /// Show which layer and line set each field, and what each overlay matched
 ///
@@ -43,12 +44,14 @@ pub struct Args {
     selection: Selection,
     #[command(flatten)]
     connection: Connection,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
-pub fn run(Args { name, paths, view, selection, connection }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { name, paths, view, selection, connection, limits }: Args) -> anyhow::Result<ExitCode> {
     view.check()?;
     let assumptions = selection.assumptions()?;
-    let options = RenderOptions { trace: true, ..RenderOptions::default() };
+    let options = RenderOptions { trace: true, ..limits.render_options() };
     let load = |namespace: &str| {
         let manifests = Manifests::load(&paths, namespace)?;
         terminal::check(&manifests).map(|()| manifests)
@@ -120,7 +123,7 @@ fn explain(
 
 /// Where in the files each layer starts.
 fn legend(template: &Template, manifests: &Manifests) -> String {
-    let line = |layer: &crate::stamp::Layer| {
+    let line = |layer: &Layer| {
         let location = manifests.locate(template.definition(), &layer.origin, 0)?;
         Some(paint(DIM, one_line(&format!("#   {} is at {location}", layer.origin))) + "\n")
     };

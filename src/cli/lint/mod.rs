@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
+use super::limits::LimitArgs;
 use super::terminal::{self, BOLD, DIM, count, one_line, paint};
 use crate::offline::{Catalog, Manifests, Problem};
 
@@ -34,6 +35,8 @@ pub struct Args {
     /// Exit with 1 for warnings too
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,8 +52,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let catalog = Catalog::new(manifests.resources());
     let mut problems = manifests.problems.clone();
     checks::run(&manifests, &catalog, &mut problems);
-    trial::run(&manifests, &catalog, &mut problems);
-    overlays::run(&manifests, &catalog, &mut problems);
+    trial::run(&manifests, &catalog, args.limits.render_options(), &mut problems);
+    overlays::run(&manifests, &catalog, args.limits.render_options(), &mut problems);
     problems.sort();
     problems.dedup();
 

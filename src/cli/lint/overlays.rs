@@ -9,9 +9,9 @@ use crate::offline::{Assumptions, Catalog, Location, Manifests, Preview, Problem
 use crate::stamp::{Context, Inputs, Labels, Owner, RenderError, RenderOptions, Rendered, Template, merge_params};
 
 /// `problems` holds the errors so far, which are not told again.
-pub(super) fn run(manifests: &Manifests, catalog: &Catalog, problems: &mut Vec<Problem>) {
+pub(super) fn run(manifests: &Manifests, catalog: &Catalog, options: RenderOptions, problems: &mut Vec<Problem>) {
     let assumptions = Assumptions { placeholders: true, ..Assumptions::default() };
-    let options = RenderOptions { trace: true, ..RenderOptions::default() };
+    let options = RenderOptions { trace: true, ..options };
     let preview = Preview { catalog, manifests, assumptions: &assumptions, options: &options };
     let mut findings =
         Findings { manifests, matchers: BTreeMap::new(), misfits: BTreeMap::new(), fitting: BTreeSet::new() };

@@ -7,8 +7,8 @@ use crate::cli::terminal::and_others;
 use crate::offline::{Assumptions, Catalog, Location, Manifest, Manifests, Pass, Preview, Problem, Resource};
 use crate::stamp::RenderOptions;
 
-pub(super) fn run(manifests: &Manifests, catalog: &Catalog, problems: &mut Vec<Problem>) {
-    let (assumptions, options) = (Assumptions::default(), RenderOptions::default());
+pub(super) fn run(manifests: &Manifests, catalog: &Catalog, options: RenderOptions, problems: &mut Vec<Problem>) {
+    let assumptions = Assumptions::default();
     let preview = Preview { catalog, manifests, assumptions: &assumptions, options: &options };
     let mut failures = Failures::default();
     for manifest in &manifests.objects {

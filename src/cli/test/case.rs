@@ -25,7 +25,7 @@ pub(super) enum Passed {
     Updated(PathBuf),
 }
 
-pub(super) fn run(folder: &Path, info: &Info, update: bool) -> anyhow::Result<Passed> {
+pub(super) fn run(folder: &Path, info: &Info, options: RenderOptions, update: bool) -> anyhow::Result<Passed> {
     let given = &info.given;
     let mut manifests = Manifests::default();
     let template_path =
@@ -63,7 +63,6 @@ pub(super) fn run(folder: &Path, info: &Info, update: bool) -> anyhow::Result<Pa
     let catalog = Catalog::new(&resources);
     let assumptions =
         Assumptions { outputs, status: given.status.clone(), partial_blueprints: true, placeholders: false };
-    let options = RenderOptions::default();
     let pass =
         Preview { catalog: &catalog, manifests: &manifests, assumptions: &assumptions, options: &options }.pass(&owner);
 

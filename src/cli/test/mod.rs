@@ -12,6 +12,7 @@ use std::time::Instant;
 use anyhow::ensure;
 
 use self::report::Verdict;
+use super::limits::LimitArgs;
 
 /// Run template tests, with no cluster
 ///
@@ -35,6 +36,8 @@ pub struct Args {
     /// Also write the results to this file, as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -46,7 +49,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let judge = |test: info::Test| {
         let start = Instant::now();
         let result = match &test.info {
-            Ok(info) => case::run(&test.folder, info, args.update).map_err(|error| format!("{error:#}")),
+            Ok(info) => case::run(&test.folder, info, args.limits.render_options(), args.update)
+                .map_err(|error| format!("{error:#}")),
             Err(problem) => Err(problem.clone()),
         };
         Verdict { test, result, duration: start.elapsed() }

@@ -7,6 +7,7 @@ use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction};
 use clap_complete::Shell;
 
+use crate::cli::explain::View;
 use crate::cli::limits::LimitArgs;
 
 /// Render ytt templates, as the ytt command does
@@ -111,6 +112,11 @@ pub(super) struct Template {
     /// Print the schema of the data values instead; needs -o openapi-v3
     #[arg(long, help_heading = "Output")]
     pub data_values_schema_inspect: bool,
+    /// Print the documents with, beside each field, the file and line that last set it
+    #[arg(long)]
+    pub explain: bool,
+    #[command(flatten)]
+    pub view: View,
 
     #[command(flatten)]
     pub limits: LimitArgs,

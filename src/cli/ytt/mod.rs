@@ -1,6 +1,7 @@
 //! `overprint ytt`, which is also what a link named `ytt` runs.
 
 mod bulk;
+mod explain;
 mod flags;
 mod inputs;
 mod marks;
@@ -87,6 +88,9 @@ fn template(flags: &Template) -> anyhow::Result<()> {
     let request = Request { values, limits: flags.limits.over(Limits::CLI), print: Some(print), ..Request::default() };
     if flags.debug {
         debug(&program, &request);
+    }
+    if flags.explain || flags.view.field.is_some() || flags.view.matches {
+        return explain::print(&program, request, &flags.view);
     }
     let outcome = evaluate(flags, &program, &request);
     match (&outcome, flags.dangerous_emptied_output_directory.as_ref().or(flags.output_files.as_ref())) {

@@ -76,7 +76,7 @@ fn claim(object: &mut Node, context: &Context) -> Result<(), String> {
         Some(namespace) if !namespace.is_empty() && namespace != owner.namespace() => {
             return Err("cannot set namespace in resource template".into());
         }
-        _ => set(metadata, "namespace", owner.namespace().into()),
+        _ => set_namespace(metadata, owner.namespace()),
     }
     let labels = child_map(Some(&mut *metadata), "labels")?;
     if labels.iter().any(|label| label.item.value.as_text().is_none()) {
@@ -87,6 +87,14 @@ fn claim(object: &mut Node, context: &Context) -> Result<(), String> {
     }
     set(metadata, "ownerReferences", owner.references().clone());
     Ok(())
+}
+
+/// It goes after the name, so that an overlay that adds labels does not move it in a diff of two renderings.
+fn set_namespace(metadata: &mut Map, namespace: &str) {
+    metadata.remove("namespace");
+    let place = metadata.position_of(b"name").or(metadata.position_of(b"generateName")).map_or(0, |name| name + 1);
+    let entry = Entry { key: "namespace".into(), item: Item::new(namespace.into(), FINISHING) };
+    metadata.edit(|entries| entries.insert(place, entry));
 }
 
 fn set(map: &mut Map, key: &str, value: Node) {

@@ -1,6 +1,7 @@
-//! The commands that read a cluster: `diff` and `tree`.
+//! The commands that read a cluster: `diff`, `explain` and `tree`.
 
 mod diff;
+mod explain;
 mod prediction;
 mod tree;
 
