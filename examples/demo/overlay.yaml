@@ -10,16 +10,17 @@ data:
     #@ load("@ytt:overlay", "overlay")
 
     #@overlay/match by=overlay.subset({"kind": "Deployment"})
-    #@overlay/match-child-defaults missing_ok=True
     ---
     spec:
       template:
         metadata:
           labels:
+            #@overlay/match missing_ok=True
             cost-center: #@ getattr(data.values.workload.metadata.labels, "cost-center", "shared")
         spec:
           containers:
           #@overlay/match by=overlay.all, expects="1+"
+          #@overlay/match-child-defaults missing_ok=True
           - securityContext:
               runAsNonRoot: true
               allowPrivilegeEscalation: false

@@ -36,9 +36,13 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {{name: {name}, namespace: {namespace}, labels: {{overlay: settings}}}}
 data:
-  a.replacements.yaml: |
-    - sourceValue: "{value}"
-      targets: [{{select: {{kind: ConfigMap}}, fieldPaths: [data.{key}], options: {{create: true}}}}]
+  overlay.yaml: |
+    #@ load("@ytt:overlay", "overlay")
+    #@overlay/match by=overlay.all
+    ---
+    data:
+      #@overlay/match missing_ok=True
+      {key}: "{value}"
 "#
         )
     }
