@@ -5,12 +5,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::value_parser;
+use overprint_ytt::Limits;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::connection::Connection;
-use crate::controller::{self, Budget, LeaseSettings, Settings};
+use super::limits::LimitArgs;
+use crate::controller::{self, LeaseSettings, Settings};
 use crate::stamp::sha256;
 
 /// The API server is the limit long before this, and each thread has a heap of its own.
@@ -55,15 +57,12 @@ pub struct Args {
     /// How many objects are reconciled at once
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: u16,
-    /// How many steps of evaluation one rendering may take
-    #[arg(long, value_name = "N", default_value_t = Budget::default().fuel, value_parser = value_parser!(u64).range(1..))]
-    render_fuel: u64,
-    /// How much memory one rendering may take
-    #[arg(long, value_name = "MIB", default_value_t = Budget::default().memory_mib, value_parser = value_parser!(u16).range(1..))]
-    render_memory_mib: u16,
     /// How long running passes may take to finish after SIGTERM
     #[arg(long, value_name = "SECONDS", default_value_t = 20)]
     shutdown_timeout: u32,
+
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -74,6 +73,9 @@ enum LogFormat {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     start_logging(args.log_level, args.log_format);
+    // Huge pages double the resident memory of a heap this small, and the time is spent waiting for the network.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let settings = args.settings(threads.div_ceil(2));
     // Templates render on the blocking threads. Those beyond the slow lane's share are always soon free.
@@ -108,7 +110,7 @@ impl Args {
             metrics_address: self.metrics_addr,
             concurrency: self.concurrency.into(),
             slow_concurrency,
-            budget: Budget { fuel: self.render_fuel, memory_mib: self.render_memory_mib },
+            limits: self.limits.over(Limits::CONTROLLER),
             shutdown_timeout: Duration::from_secs(self.shutdown_timeout.into()),
         }
     }

@@ -12,7 +12,6 @@
 //! A pass follows a topic for each thing that it reads, and holds the watches that it needs. So a change wakes just
 //! those who read it, and a watch runs for just as long as someone needs it.
 
-mod budget;
 mod cache;
 mod catalog;
 pub mod cluster;
@@ -30,11 +29,11 @@ mod task;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use budget::Budget;
 pub use cache::Object;
 use foldhash::HashMap;
 pub use kinds::Kind;
 pub use leader::LeaseSettings;
+use overprint_ytt::Limits;
 use parking_lot::Mutex;
 pub use process::{Settings, run};
 use tokio::task::JoinSet;
@@ -66,7 +65,7 @@ pub struct Controller {
     memories: Mutex<HashMap<Key, Memory>>,
     events: Events,
     metrics: Arc<Metrics>,
-    budget: Budget,
+    limits: Limits,
 }
 
 impl Controller {
@@ -87,7 +86,7 @@ impl Controller {
             catalog: Catalog::start(&watches, &queue, &wakes),
             events: Events::new(metrics.clone()),
             memories: Mutex::default(),
-            budget: settings.budget,
+            limits: settings.limits,
             cluster,
             watches,
             owners,

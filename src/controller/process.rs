@@ -7,14 +7,15 @@ use std::time::Duration;
 
 use anyhow::Context;
 use futures::FutureExt;
+use overprint_ytt::Limits;
 use tokio::signal::unix::{SignalKind, signal};
 
+use super::Controller;
 use super::cluster::Cluster;
 use super::endpoints::Endpoints;
 use super::leader::{Election, Fence, LeaseSettings};
 use super::metrics::Metrics;
 use super::task::Task;
-use super::{Budget, Controller};
 
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -26,7 +27,7 @@ pub struct Settings {
     pub metrics_address: Option<SocketAddr>,
     pub concurrency: usize,
     pub slow_concurrency: usize,
-    pub budget: Budget,
+    pub limits: Limits,
     pub shutdown_timeout: Duration,
 }
 

@@ -14,9 +14,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use self::report::Report;
 use super::connection::Connection;
 use super::terminal;
-use crate::controller::Budget;
 use crate::live::{self, Api, Deletion, DryRun, Proposal, Stage};
 use crate::offline::{Manifests, Resource};
+use crate::stamp::RenderOptions;
 
 const CHANGES: u8 = 1;
 const ERROR: u8 = 2;
@@ -111,7 +111,7 @@ impl Args {
             .extend(proposed.into_iter().filter(|owner| only.is_none() || *owner.live.object.namespace == *namespace));
 
         bar.set_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} owners")?);
-        let stage = Arc::new(Stage::new(api, catalog, namespace, self.dry_run, Budget::default().options(false)));
+        let stage = Arc::new(Stage::new(api, catalog, namespace, self.dry_run, RenderOptions::default()));
         let progress = |done: usize, total: usize| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);

@@ -19,7 +19,7 @@ use crate::controller::metrics::{Counted, Metrics};
 use crate::controller::schedule::{Lane, Topic, Version, Wakes, backoff, fingerprint};
 use crate::controller::task::Task;
 
-const PAGE_SIZE: u32 = 250;
+const PAGE_SIZE: u32 = 100;
 /// A watch is renewed this often, which is also how long a connection that has died in silence goes unnoticed.
 const WATCH_SECONDS: u32 = 120;
 const MAX_BACKOFF: Duration = Duration::from_secs(15);

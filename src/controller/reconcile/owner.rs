@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use kube::ResourceExt;
+use overprint_ytt::Limits;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -20,7 +21,12 @@ use crate::controller::events::Severity;
 use crate::controller::schedule::{Lane, Next, Topic};
 use crate::controller::submit::Submitter;
 use crate::controller::task::blocking;
-use crate::stamp::{self, AccountError, Blueprint, Outcome, Owner, RenderError, RenderJob, Rendered, Template};
+use crate::stamp::{
+    self, AccountError, Blueprint, Outcome, Owner, RenderError, RenderJob, RenderOptions, Rendered, Template,
+};
+
+/// Far more than real templates need, and spent within some milliseconds.
+const TRIAL_FUEL: u64 = 1_000_000;
 
 pub async fn reconcile(pass: &Pass<'_>, kind: OwnerKind) {
     // The garbage collector is removing a terminating owner's objects, which must not come back.
@@ -252,8 +258,9 @@ impl<'a> stamp::Cluster for &'a OwnerPass<'_> {
     /// Outside the slow lane a template gets a small part of its budget, so none can hold a slot for long.
     async fn render(&self, job: RenderJob) -> Result<Rendered, RenderError> {
         let controller = self.pass.controller;
-        let is_trial = self.pass.lane != Lane::Slow;
-        let options = controller.budget.options(is_trial);
+        let is_trial = self.pass.lane != Lane::Slow && controller.limits.fuel > TRIAL_FUEL;
+        let limits = if is_trial { Limits { fuel: TRIAL_FUEL, ..controller.limits } } else { controller.limits };
+        let options = RenderOptions { limits, trace: false };
         let (result, took) = blocking(move || {
             let started = Instant::now();
             (job.run(&options), started.elapsed())
