@@ -8,6 +8,7 @@ pub mod support;
 mod admission;
 mod chart;
 mod commands;
+mod controller;
 mod conformance;
 mod examples;
 mod faults;
