@@ -130,9 +130,11 @@ fn read_limited(source: impl Read, expected_size: u64) -> anyhow::Result<Vec<u8>
 }
 
 fn download(url: &str) -> anyhow::Result<Vec<u8>> {
+    #[expect(deprecated, reason = "kube brings ring, and a second cryptography library is not worth its weight")]
+    let provider = rustls::crypto::ring::default_provider();
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(rustls::ClientConfig::builder().crypto_provider().clone())
+        .unversioned_rustls_crypto_provider(provider.into())
         .build();
     let agent =
         ureq::Agent::config_builder().tls_config(tls).timeout_global(Some(DOWNLOAD_TIMEOUT)).build().new_agent();
