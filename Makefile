@@ -1,6 +1,6 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize bench-replace bench-fleet bench-diff
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize bench-replace bench-fleet bench-diff bench-offline
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -38,6 +38,10 @@ bench-replace: tools ## Time overprint replace beside kustomize build
 bench-diff: tools ## Time overprint diff on a fleet beside one ytt process per stamp (YTT=ytt)
 	cargo build --locked --release
 	hack/cluster run benches/diff.py "$${CARGO_TARGET_DIR:-target}/release/overprint" "$${YTT:-ytt}"
+
+bench-offline: ## Time render, explain, lint and test on the catalog beside one ytt process per stamp (YTT=ytt)
+	cargo build --locked --release
+	benches/offline.py "$${CARGO_TARGET_DIR:-target}/release/overprint" "$${YTT:-ytt}" "$${CONFORMANCE:-../shared/conformance}"
 
 bench-fleet: tools ## Time a fleet beside a bare client, and measure its memory (WORKLOADS=1000)
 	cargo bench --locked --bench fleet --no-run

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::{Context, bail, ensure};
+use indexmap::IndexMap;
 use overprint_yaml::{FileId, Node};
 
 use super::terminal::{self, and_others};
@@ -105,13 +106,20 @@ pub struct Troubles<'a> {
     is_live: bool,
     steps_seen: Vec<String>,
     /// Each message with the owners that it concerns.
-    errors: Vec<(String, Vec<String>)>,
-    notes: Vec<(String, Vec<String>)>,
+    errors: IndexMap<String, Vec<String>>,
+    notes: IndexMap<String, Vec<String>>,
 }
 
 impl<'a> Troubles<'a> {
     pub fn new(selection: &'a Selection, manifests: &'a Manifests) -> Self {
-        Self { selection, manifests, is_live: false, steps_seen: Vec::new(), errors: Vec::new(), notes: Vec::new() }
+        Self {
+            selection,
+            manifests,
+            is_live: false,
+            steps_seen: Vec::new(),
+            errors: IndexMap::new(),
+            notes: IndexMap::new(),
+        }
     }
 
     /// The outputs are a cluster's own, and cannot be supplied.
@@ -171,11 +179,8 @@ impl<'a> Troubles<'a> {
     }
 }
 
-fn concern(list: &mut Vec<(String, Vec<String>)>, message: String, owner: &Owner) {
-    match list.iter_mut().find(|(known, _)| *known == message) {
-        Some((_, owners)) => owners.push(owner.to_string()),
-        None => list.push((message, vec![owner.to_string()])),
-    }
+fn concern(list: &mut IndexMap<String, Vec<String>>, message: String, owner: &Owner) {
+    list.entry(message).or_default().push(owner.to_string());
 }
 
 /// With the lines of the layer, and where they are in the files.

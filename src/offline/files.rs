@@ -2,14 +2,15 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::Context;
-use overprint_yaml::{FileId, Item, Node, ParseError, measure, write_documents};
+use overprint_yaml::{FileId, Item, Node, ParseError, Stream, measure, write_documents};
 use overprint_ytt::{Options, Program, Request};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::stamp::conform_to_json;
+use crate::stamp::{conform_to_json, entries, items, plain_text};
 
 pub struct File {
     pub name: String,
@@ -84,6 +85,22 @@ pub(super) fn is_of_sane_size(document: &Node) -> bool {
     measure(document, 1 << 30, 120).is_ok()
 }
 
+/// Each key that a map of a Kubernetes object repeats, with its line.
+pub(super) fn repeated_keys(documents: &[Item]) -> Vec<(u32, String)> {
+    let objects = documents.iter().map(|document| &document.value);
+    let mut pending: Vec<_> =
+        objects.filter(|object| object.get("apiVersion").is_some() && is_of_sane_size(object)).collect();
+    let mut repeated = Vec::new();
+    while let Some(node) = pending.pop() {
+        if let Node::Map(map) = node {
+            let again = map.iter().enumerate().filter(|(place, entry)| map.position(&entry.key) != Some(*place));
+            repeated.extend(again.map(|(_, entry)| (entry.item.pos.line, plain_text(&entry.key).into_owned())));
+        }
+        pending.extend(items(Some(node)).chain(entries(Some(node)).map(|(_, value)| value)));
+    }
+    repeated
+}
+
 /// Hidden entries, and the templates of a Helm chart, which are not YAML until Helm has rendered them.
 fn is_skipped(entry: &DirEntry) -> bool {
     entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -112,11 +129,30 @@ impl File {
     }
 
     pub fn documents(&self, id: FileId) -> Result<Vec<Item>, ParseError> {
+        self.stream(id).map(Stream::into_documents)
+    }
+
+    pub(super) fn stream(&self, id: FileId) -> Result<Stream<'_>, ParseError> {
         // JSON is read as YAML where it can be, which gives lines. It cannot be if it is a stream or has tabs.
-        overprint_yaml::parse(&self.content, id).or_else(|error| {
+        Stream::parse(&self.content, id, false).or_else(|error| {
             let values = serde_json::Deserializer::from_slice(&self.content).into_iter::<Node>();
-            values.map(|value| value.map(Item::from)).collect::<Result<_, _>>().map_err(|_| error)
+            let documents = values.map(|value| value.map(Item::from)).collect::<Result<_, _>>().map_err(|_| error)?;
+            Ok(Stream { documents, ..Stream::default() })
         })
+    }
+
+    /// The lines that end in `|`, or in the like of `|-`.
+    pub(super) fn literal_blocks(&self) -> Arc<[u32]> {
+        let starts_block = |line: &str| {
+            let code = line.split_once(" #").map_or(line, |(code, _)| code);
+            code.split_whitespace().next_back().is_some_and(|word| word.starts_with('|'))
+        };
+        let text = String::from_utf8_lossy(&self.content);
+        (1..)
+            .zip(text.lines())
+            .filter(|(_, line)| line.contains('|') && starts_block(line))
+            .map(|(number, _)| number)
+            .collect()
     }
 
     /// Whether a file that cannot be parsed may have been meant for us.

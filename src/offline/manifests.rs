@@ -7,18 +7,20 @@ use std::sync::Arc;
 
 use overprint_yaml::{FileId, Item, Node};
 
+use super::admit::{admit, misspellings};
 use super::files::{self, File};
-use super::schema::{self, Finding};
-use super::{Location, Problem, Resource, Severity, Subject};
-use crate::api::{self, API_VERSION, OwnerKind, TemplateDefinition};
-use crate::stamp::{Origin, RenderError, Template, conform_to_json, reference_to, text_at};
+use super::schema::Finding;
+use super::{Location, Problem, Resource, Subject};
+use crate::api::{self, TemplateDefinition};
+use crate::stamp::{Origin, RenderError, Template, reference_to, text_at};
 
 pub struct Manifest {
     /// With its defaults and its namespace, and without the fields that its schema lacks.
     pub object: Node,
     pub resource: Resource,
     pub location: Location,
-    text: Arc<[u8]>,
+    /// The lines of its file that start a `|` block, in which each line of a string is a line of the file.
+    literal_blocks: Arc<[u32]>,
 }
 
 #[derive(Default)]
@@ -55,6 +57,11 @@ impl Manifests {
             self.problems.iter().filter(|problem| problem.is_error()).map(Problem::to_string).collect();
         anyhow::ensure!(errors.is_empty(), "{}", errors.join("\n       "));
         Ok(())
+    }
+
+    /// Whether no object had to be left out.
+    pub fn is_whole(&self) -> bool {
+        self.refused.is_empty() && !self.problems.iter().any(|problem| problem.rule == "syntax")
     }
 
     pub fn resources(&self) -> impl Iterator<Item = &Resource> {
@@ -101,14 +108,26 @@ impl Manifests {
             }
         };
         let start = item.map_or(0, |item| item.pos.line);
-        Some(manifest.at_line(if manifest.starts_literal_block(start) { start + line } else { start }))
+        Some(manifest.at_line(if manifest.literal_blocks.binary_search(&start).is_ok() { start + line } else { start }))
     }
 
     fn add_file(&mut self, file: &File, namespace: &str) {
-        let (name, text): (Arc<str>, Arc<[u8]>) = (file.name.as_str().into(), file.content.as_slice().into());
+        let (name, literal_blocks): (Arc<str>, _) = (file.name.as_str().into(), file.literal_blocks());
         let at = |line| Location { file: name.clone(), line };
-        let mut documents = match file.documents(FileId::default()) {
-            Ok(documents) => documents,
+        let mut documents = match file.stream(FileId::default()) {
+            Ok(stream) => {
+                if stream.has_repeated_keys && file.may_matter() {
+                    let warning = |(line, key)| {
+                        Problem::warning(
+                            "duplicate",
+                            at(line),
+                            format!("the key {key} is given twice, and the last is used"),
+                        )
+                    };
+                    self.problems.extend(files::repeated_keys(&stream.documents).into_iter().map(warning));
+                }
+                stream.into_documents()
+            }
             Err(error) if file.may_matter() => {
                 let help = error.help.map(|help| format!(": {help}")).unwrap_or_default();
                 return self.problems.push(Problem::error("syntax", at(error.pos.line), error.message + &help));
@@ -124,23 +143,33 @@ impl Manifests {
                 documents.extend(items.iter().rev().cloned());
             } else if !text_at(&document.value, &["kind"]).is_empty() {
                 let object = Item::new(document.value, overprint_yaml::Pos { line: location.line, ..document.pos });
-                self.add_object(object, location, &text, namespace);
+                self.add_object(object, location, &literal_blocks, namespace);
             }
         }
     }
 
-    fn add_object(&mut self, mut object: Item, location: Location, text: &Arc<[u8]>, namespace: &str) {
+    fn add_object(&mut self, mut object: Item, location: Location, literal_blocks: &Arc<[u32]>, namespace: &str) {
         let mut findings = Vec::new();
         let resource = admit(&mut object, namespace, &mut findings);
         let Item { value: object, .. } = object;
-        let manifest =
-            Manifest { resource: resource.clone().unwrap_or(Resource::Other), object, location, text: text.clone() };
+        let manifest = Manifest {
+            resource: resource.clone().unwrap_or(Resource::Other),
+            object,
+            location,
+            literal_blocks: literal_blocks.clone(),
+        };
         // A ConfigMap with no labels is hardly a layer, so its faults are not ours to report.
         if manifest.kind() != "ConfigMap" || manifest.object.at(&["metadata", "labels"]).is_some() {
             self.problems.extend(findings.into_iter().map(|Finding { severity, line, message }| Problem {
                 severity,
                 ..Problem::error("schema", manifest.at_line(line), format!("{manifest}: {message}"))
             }));
+            if !matches!(manifest.resource, Resource::Other) {
+                let error = |(line, message)| {
+                    Problem::error("metadata", manifest.at_line(line), format!("{manifest}: {message}"))
+                };
+                self.problems.extend(misspellings(&manifest.object).into_iter().map(error));
+            }
         }
         if resource.is_some() {
             self.insert(manifest);
@@ -170,42 +199,6 @@ fn listed_objects(document: &Node) -> Option<&[Item]> {
     list.as_seq().map(|items| &items[..])
 }
 
-/// `None` if the API server would refuse the object.
-fn admit(object: &mut Item, namespace: &str, findings: &mut Vec<Finding>) -> Option<Resource> {
-    let line = object.pos.line;
-    let error = |message| Finding { severity: Severity::Error, line, message };
-    let reference = reference_to(&object.value);
-    let (api_version, kind) = (reference.api_version.as_str(), reference.kind.as_str());
-    let is_ours = reference.group() == api::GROUP || api_version == api::GROUP;
-    let converted = conform_to_json(&mut object.value);
-    if !is_ours && (api_version, kind) != ("v1", "ConfigMap") {
-        return converted.ok().map(|()| Resource::Other);
-    }
-    findings.extend(converted.err().map(error));
-    schema::conform(object, &schema::COMMON, findings);
-    match api::schema_of(kind) {
-        Some(schema) if api_version == API_VERSION => schema::conform(object, schema, findings),
-        Some(_) => findings.push(error(format!("apiVersion must be {API_VERSION}"))),
-        None if is_ours => findings.push(error(format!("{} has no such kind", api::GROUP))),
-        None => {}
-    }
-    if let Some(metadata) = object.value.get_mut("metadata").and_then(Node::as_map_mut) {
-        if is_ours && OwnerKind::parse(kind).is_none() {
-            metadata.remove("namespace");
-        } else if reference.namespace.is_empty() && !namespace.is_empty() {
-            metadata.insert("namespace", namespace);
-        }
-    }
-    if findings.iter().any(|finding| finding.severity == Severity::Error) {
-        return None;
-    }
-    let resource = Resource::from_node(&object.value);
-    // The position is one in the JSON that was made from the node, which would mislead.
-    let describe =
-        |cause: serde_json::Error| cause.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-    resource.map_err(|cause| findings.push(error(describe(cause)))).ok()
-}
-
 fn item_of<'a>(map: &'a Node, key: &str) -> Option<&'a Item> {
     let map = map.as_map()?;
     Some(&map[map.position_of(key.as_bytes())?].item)
@@ -226,14 +219,6 @@ impl Manifest {
     pub fn at_line(&self, line: u32) -> Location {
         Location { line: if line == 0 { self.location.line } else { line }, ..self.location.clone() }
     }
-
-    /// Only in a `|` block is each line of a string a line of the file.
-    fn starts_literal_block(&self, line: u32) -> bool {
-        let header = self.text.split(|byte| *byte == b'\n').nth((line as usize).wrapping_sub(1)).unwrap_or_default();
-        let header = String::from_utf8_lossy(header);
-        let last_word = header.split(" #").next().and_then(|code| code.split_whitespace().next_back());
-        last_word.is_some_and(|word| word.starts_with('|'))
-    }
 }
 
 /// `Workload team/shop`
@@ -241,6 +226,10 @@ impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [namespace, name] = ["namespace", "name"].map(|field| text_at(&self.object, &["metadata", field]));
         let separator = if namespace.is_empty() { "" } else { "/" };
-        f.write_str(format!("{} {namespace}{separator}{name}", self.kind()).trim_end_matches([' ', '/']))
+        f.write_str(&if name.is_empty() {
+            self.kind().into()
+        } else {
+            format!("{} {namespace}{separator}{name}", self.kind())
+        })
     }
 }

@@ -5,6 +5,7 @@
 //!              └───────────┴─────────┴─▶ Problem
 //! ```
 
+mod admit;
 mod catalog;
 pub mod files;
 mod manifests;

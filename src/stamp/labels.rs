@@ -88,12 +88,20 @@ pub fn is_label_value(text: &str) -> bool {
 
 pub fn is_label_key(text: &str) -> bool {
     let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
-    let is_domain = |prefix: &str| prefix.len() <= 253 && prefix.split('.').all(is_dns_label);
-    !name.is_empty() && is_label_value(name) && prefix.is_none_or(is_domain)
+    !name.is_empty() && is_label_value(name) && prefix.is_none_or(is_dns_name)
 }
 
-pub(super) fn is_dns_label(text: &str) -> bool {
-    !text.is_empty() && is_label_value(text) && !text.contains(|c: char| c.is_ascii_uppercase() || "_.".contains(c))
+/// A valid name for most kinds of object.
+pub fn is_dns_name(text: &str) -> bool {
+    let is_part = |part: &str| {
+        let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+        !part.is_empty() && part.bytes().all(is_allowed) && !part.starts_with('-') && !part.ends_with('-')
+    };
+    text.len() <= 253 && text.split('.').all(is_part)
+}
+
+pub(super) fn is_namespace_name(text: &str) -> bool {
+    is_dns_name(text) && text.len() <= MAX_VALUE_LENGTH && !text.contains('.')
 }
 
 /// `map[a:1 b:2]`, as Go prints a map and Cartographer's messages have it.

@@ -37,7 +37,7 @@ pub use cluster::{Account, AccountError, ApiError, ApiErrorKind, Cluster, Listin
 pub use context::{Context, Inputs};
 pub use json::{conform_to_json, entries, items, plain_text, reference_to, sha256, sorted, text_at, to_json, to_node};
 pub use jsonpath::{JsonPath, PathError};
-pub use labels::{Labels, is_label_key, is_label_value};
+pub use labels::{Labels, is_dns_name, is_label_key, is_label_value};
 pub use outputs::Output;
 pub use owner::Owner;
 pub use params::merge_params;

@@ -9,7 +9,7 @@ use overprint_yaml::Node;
 
 use super::json::is_spelled;
 use super::jsonpath::{JsonPath, PathError};
-use super::labels::{is_dns_label, is_label_key, is_label_value};
+use super::labels::{is_label_key, is_label_value, is_namespace_name};
 use super::owner::Owner;
 use crate::api::{AdditionalFiles, FieldRequirement, LabelRequirement, Operator, TemplateDefinition};
 
@@ -104,7 +104,7 @@ pub struct FileSelector {
 
 impl FileSelector {
     pub(super) fn new(files: &AdditionalFiles) -> Result<Self, String> {
-        if !is_dns_label(&files.namespace) {
+        if !is_namespace_name(&files.namespace) {
             return Err(format!("{:?} is not the name of a namespace", files.namespace));
         }
         let selector = &files.selector;

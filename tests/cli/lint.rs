@@ -63,7 +63,7 @@ fn json_has_one_record_for_each_problem() {
 
 #[test]
 fn github_annotations_keep_names_and_messages_as_text() {
-    let manifest = "{apiVersion: carto.run/v1alpha1, kind: Workload, metadata: {name: \"a\\n::stop 100%\"}, spec: 1}";
+    let manifest = "{apiVersion: carto.run/v1alpha1, kind: Workload, metadata: {name: \"a\\n::stop 100%\"}, spec: {}}";
     let folder = folder_with(&[("a,b.yaml", manifest)]);
     assert_snapshot!(overprint_in(&folder, &["lint", "-f", ".", "-o", "github"], ""));
 }

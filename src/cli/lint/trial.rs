@@ -39,7 +39,7 @@ impl Failures {
         };
         // An object with an error is missing from the catalog, and a missing template has been reported already.
         if let Some(refusal) = pass.refusal().filter(|refusal| refusal.reason != reason::TEMPLATES_NOT_FOUND) {
-            if manifests.check().is_ok() {
+            if manifests.is_whole() {
                 fail(None, "reference", refusal.message.clone());
             }
             return;

@@ -31,12 +31,12 @@ pub(super) fn run(folder: &Path, info: &Info, options: RenderOptions, update: bo
     let template_path =
         given.template.path.as_ref().context("no template: add template.yaml or given.template.path")?;
     load(&mut manifests, template_path, given.template.ytt_path.as_deref())?;
-    manifests.check()?;
+    check(&mut manifests)?;
     let template = only_template(&manifests).with_context(|| template_path.display().to_string())?;
 
     let owner_path = given.workload.as_ref().context("no owner: add workload.yaml or given.workload")?;
     load(&mut manifests, owner_path, None)?;
-    manifests.check()?;
+    check(&mut manifests)?;
     let owner = manifests.owners().last().cloned();
     let owner =
         owner.with_context(|| format!("{} holds no Workload, Deliverable or Runnable", owner_path.display()))?;
@@ -44,7 +44,7 @@ pub(super) fn run(folder: &Path, info: &Info, options: RenderOptions, update: bo
     for path in given.supply_chain.iter().flat_map(|chain| &chain.paths) {
         load(&mut manifests, path, given.supply_chain.as_ref().and_then(|chain| chain.ytt_path.as_deref()))?;
     }
-    manifests.check()?;
+    check(&mut manifests)?;
 
     let kind = owner.owner.kind();
     ensure!(
@@ -76,6 +76,12 @@ pub(super) fn run(folder: &Path, info: &Info, options: RenderOptions, update: bo
         (Some(expected), false) if step.submitted.message.contains(expected) => Ok(Passed::AsExpected),
         (Some(expected), false) => bail!("expected an error with {expected:?}, but got: {}", step.submitted.message),
     }
+}
+
+/// A test's names and labels never reach a server, and cartotest takes any.
+fn check(manifests: &mut Manifests) -> anyhow::Result<()> {
+    manifests.problems.retain(|problem| problem.rule != "metadata");
+    manifests.check()
 }
 
 /// With `values`, each file goes through ytt first.

@@ -74,3 +74,26 @@ data:
     #@overlay/match by=overlay.subset({"kind": "Deploymnet"}), expects="0+"
     ---
     spec: {}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: Misspelt
+  labels: {team: a b}
+data:
+  lib/a.txt: ""
+  b.txt: first
+  b.txt: second
+---
+kind: Workload
+metadata: {name: no-version}
+spec: {}
+---
+apiVersion: carto.run/v1alpha1
+kind: ClusterTemplate
+metadata: {name: quirk}
+spec:
+  ytt: |
+    kind: Thing
+    text: | #@ "never run"
+      as written
