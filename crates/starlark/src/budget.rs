@@ -24,8 +24,8 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub const CLI: Self = Self { fuel: 600_000_000, memory: 768 << 20, depth: 10_000, output: 128 << 20 };
-    pub const CONTROLLER: Self = Self { fuel: 30_000_000, memory: 24 << 20, depth: 200, output: 4 << 20 };
+    pub const CLI: Self = Self { fuel: 400_000_000, memory: 768 << 20, depth: 10_000, output: 128 << 20 };
+    pub const CONTROLLER: Self = Self { fuel: 20_000_000, memory: 24 << 20, depth: 200, output: 4 << 20 };
 }
 
 impl Default for Limits {

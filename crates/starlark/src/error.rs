@@ -145,9 +145,14 @@ impl Error {
 
     /// Records how far the current frame had got.
     #[cold]
+    pub(crate) fn pass(&mut self, pos: Pos) {
+        (self.pos, self.unwound_to) = (self.pos.or(pos), self.unwound_to.or(pos));
+    }
+
+    #[cold]
     pub(crate) fn passing(mut self, pos: Pos) -> Self {
-        self.unwound_to = self.unwound_to.or(pos);
-        self.at(pos)
+        self.pass(pos);
+        self
     }
 
     #[cold]

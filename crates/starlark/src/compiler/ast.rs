@@ -97,6 +97,8 @@ pub(crate) enum ExprKind {
     Call(Box<Expr>, Box<Arguments>),
     MethodCall(Box<MethodCall>),
     Function(Arc<Code>, Vec<Expr>),
+    /// Stands at every few levels of nesting, where the interpreter makes sure that it has stack left.
+    Deep(Box<Expr>),
 }
 
 #[derive(Debug)]

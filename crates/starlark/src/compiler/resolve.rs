@@ -12,6 +12,8 @@ use super::Module;
 use super::ast::{Arguments, Capture, Clause, Code, Comprehension, Expr, ExprKind, Global, Stmt, StmtKind};
 use crate::{Error, Result, builtins};
 
+const LEVELS_PER_STACK_CHECK: usize = 12;
+
 pub(super) fn resolve(mut body: Vec<Stmt>) -> Result<Module> {
     let mut resolver = Resolver { functions: vec![FunctionScope::default()], ..Resolver::default() };
     each_assigned(&body, &mut |name, is_loaded| resolver.declare_global(name, is_loaded));
@@ -26,6 +28,7 @@ struct Resolver {
     assigned_so_far: HashSet<usize>,
     /// The top level, and then each function that is being resolved.
     functions: Vec<FunctionScope>,
+    expression_depth: usize,
 }
 
 #[derive(Default)]
@@ -153,12 +156,12 @@ impl Resolver {
                 if self.scope().blocks.is_empty() {
                     self.assigned_so_far.extend(self.global_slots.get(name));
                 }
-                self.expr(target)
+                self.names_in(target)
             }
             ExprKind::Tuple(targets) | ExprKind::List(targets) => {
                 targets.iter_mut().try_for_each(|inner| self.target(inner))
             }
-            ExprKind::Index(_) | ExprKind::Attribute(..) => self.expr(target),
+            ExprKind::Index(_) | ExprKind::Attribute(..) => self.names_in(target),
             _ => Err(Error::syntax("this cannot be assigned to", target.pos)),
         }
     }
@@ -168,6 +171,17 @@ impl Resolver {
     }
 
     fn expr(&mut self, expr: &mut Expr) -> Result<()> {
+        self.expression_depth += 1;
+        self.names_in(expr)?;
+        if self.expression_depth.is_multiple_of(LEVELS_PER_STACK_CHECK) {
+            let inner = Expr { kind: std::mem::replace(&mut expr.kind, ExprKind::None), pos: expr.pos };
+            expr.kind = ExprKind::Deep(Box::new(inner));
+        }
+        self.expression_depth -= 1;
+        Ok(())
+    }
+
+    fn names_in(&mut self, expr: &mut Expr) -> Result<()> {
         match &mut expr.kind {
             ExprKind::Name(name) => self.lookup(name, expr.pos).map(|kind| expr.kind = kind),
             ExprKind::List(items) | ExprKind::Tuple(items) | ExprKind::And(items) | ExprKind::Or(items) => {

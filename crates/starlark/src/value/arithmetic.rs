@@ -11,7 +11,7 @@ const MAX_SHIFT: usize = 511;
 
 /// Gives nothing if the result needs more than 64 bits, is a float or is an error.
 #[inline(always)]
-pub(super) fn small(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
+pub(crate) fn small(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
     match op {
         BinaryOp::Add => left.checked_add(right),
         BinaryOp::Subtract => left.checked_sub(right),

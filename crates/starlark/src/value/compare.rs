@@ -21,7 +21,7 @@ pub enum Comparison {
 impl Comparison {
     /// `None` is the order of NaN.
     #[inline]
-    fn accepts(self, order: Option<Ordering>) -> bool {
+    pub(crate) fn accepts(self, order: Option<Ordering>) -> bool {
         let Some(order) = order else { return self == Self::NotEqual };
         match self {
             Self::Equal => order.is_eq(),

@@ -39,6 +39,20 @@ pub struct Iter {
 }
 
 impl Iter {
+    fn stored_at(&mut self, place: usize) -> Option<Value> {
+        match &self.source {
+            Value::List(list) => list.borrow().get(place).cloned(),
+            Value::Tuple(items) => items.get(place).cloned(),
+            Value::Struct(fields) => fields.key_at(place),
+            Value::Dict(dict) | Value::Set(dict) => {
+                let (key, after) = dict.borrow().key_from(place)?;
+                self.place = after;
+                Some(key)
+            }
+            _ => None,
+        }
+    }
+
     fn lock(&self) -> Option<&Cell<u32>> {
         match &self.source {
             Value::List(list) => Some(&list.iterators),
@@ -51,22 +65,14 @@ impl Iter {
 impl Iterator for Iter {
     type Item = Value;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Value> {
         self.remaining = self.remaining.checked_sub(1)?;
         let place = self.place;
         self.place += 1;
         match &self.source {
             Value::Range(range) => Some(Value::Int(range.at(place as i64))),
-            Value::List(list) => list.borrow().get(place).cloned(),
-            Value::Tuple(items) => items.get(place).cloned(),
-            Value::Struct(fields) => fields.key_at(place),
-            Value::Dict(dict) | Value::Set(dict) => {
-                let (key, after) = dict.borrow().key_from(place)?;
-                self.place = after;
-                Some(key)
-            }
-            _ => None,
+            _ => self.stored_at(place),
         }
     }
 

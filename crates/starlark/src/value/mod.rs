@@ -19,6 +19,7 @@ use overprint_yaml::Text;
 use overprint_yaml::meter::MeteredVec;
 
 pub(crate) use access::{clamp_bound, resolve_index};
+pub(crate) use arithmetic::small;
 pub use compare::Comparison;
 pub use container::{Dict, List};
 pub(crate) use container::{extend_list, freeze};

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::exec::Flow;
 use super::{Args, Frame, Slot, Thread};
-use crate::compiler::ast::{Arguments, Code, MethodCall};
+use crate::compiler::ast::{Arguments, Code, Expr, MethodCall};
 use crate::{Builtin, Error, Function, Result, Table, Value};
 
 impl Thread {
@@ -38,13 +38,19 @@ impl Thread {
     }
 
     #[inline(never)]
-    pub(super) fn call_with(
+    pub(super) fn call_expr(
         &mut self,
-        callee: &Value,
+        callee: &Expr,
         arguments: &Arguments,
         pos: Pos,
         frame: &Frame<'_>,
     ) -> Result<Value> {
+        let callee = self.eval(callee, frame)?;
+        self.call_with(&callee, arguments, pos, frame)
+    }
+
+    #[inline]
+    fn call_with(&mut self, callee: &Value, arguments: &Arguments, pos: Pos, frame: &Frame<'_>) -> Result<Value> {
         if let Value::Function(function) = callee
             && arguments.named.is_empty()
             && arguments.spread.is_none()

@@ -10,7 +10,7 @@ use overprint_yaml::{Text, deeper};
 use super::{Clear, Frame, Slot, Thread, Variable};
 use crate::compiler::ast::{Clause, Code, Comprehension, Expr, ExprKind, Link, UnaryOp};
 use crate::value::{self, Function};
-use crate::{Error, Result, Table, Value};
+use crate::{Budget, Error, Result, Table, Value};
 
 /// What a comprehension has gathered so far.
 enum Gathered {
@@ -23,80 +23,138 @@ impl Thread {
     #[inline(always)]
     pub(super) fn eval(&mut self, expr: &Expr, frame: &Frame<'_>) -> Result<Value> {
         match &expr.kind {
-            ExprKind::Int(number) => return Ok(Value::Int(*number)),
-            ExprKind::Str(text) => return Ok(Value::Str(text.clone())),
-            ExprKind::Local(slot, _) => {
-                if let Slot::Own(value) = &self.stack[frame.base + slot] {
-                    return Ok(value.clone());
-                }
-            }
-            _ => {}
+            ExprKind::Str(text) => Ok(Value::Str(text.clone())),
+            ExprKind::Local(slot, _) if let Slot::Own(value) = &self.stack[frame.base + slot] => Ok(value.clone()),
+            _ => self.eval_any(expr, frame),
         }
-        deeper(|| self.eval_any(expr, frame)).map_err(|error| error.passing(expr.pos))
+    }
+
+    /// The value of plain arithmetic on integer variables, which stays in registers. Anything else gives nothing,
+    /// and has had no effect.
+    #[inline(always)]
+    pub(super) fn small_int(&self, expr: &Expr, frame: &Frame<'_>) -> Option<i64> {
+        match &expr.kind {
+            ExprKind::Int(number) => Some(*number),
+            ExprKind::Local(slot, _) if let Slot::Own(Value::Int(number)) = self.stack[frame.base + slot] => {
+                Some(number)
+            }
+            ExprKind::Global(slot) if let Some(Value::Int(number)) = frame.instance.globals.borrow()[*slot] => {
+                Some(number)
+            }
+            ExprKind::Chain(first, links) => self.small_chain(first, links, frame),
+            _ => None,
+        }
+    }
+
+    fn small_chain(&self, first: &Expr, links: &[Link], frame: &Frame<'_>) -> Option<i64> {
+        let step = |left, link: &Link| value::small(link.op, left, self.small_int(&link.operand, frame)?);
+        links.iter().try_fold(self.small_int(first, frame)?, step)
     }
 
     /// Evaluates for truth alone.
-    #[inline]
     pub(super) fn test(&mut self, expr: &Expr, frame: &Frame<'_>) -> Result<bool> {
-        Ok(self.eval(expr, frame)?.truth())
+        let verdict = match &expr.kind {
+            ExprKind::Compare(comparison, operands) => {
+                if let Some(left) = self.small_int(&operands[0], frame)
+                    && let Some(right) = self.small_int(&operands[1], frame)
+                {
+                    return Ok(comparison.accepts(Some(left.cmp(&right))));
+                }
+                self.with_pair(operands, frame, |budget, left, right| left.compare(budget, *comparison, right))
+            }
+            ExprKind::In { negated, operands } => self.with_pair(operands, frame, |budget, item, container| {
+                Ok(container.contains(budget, item)? != *negated)
+            }),
+            ExprKind::Unary(UnaryOp::Not, operand) => self.test(operand, frame).map(|truth| !truth),
+            ExprKind::And(operands) | ExprKind::Or(operands) => {
+                let decisive = matches!(expr.kind, ExprKind::Or(_));
+                for operand in operands {
+                    if self.test(operand, frame)? == decisive {
+                        return Ok(decisive);
+                    }
+                }
+                Ok(!decisive)
+            }
+            _ => self.eval_any(expr, frame).map(|value| value.truth()),
+        };
+        verdict.map_err(|error| error.passing(expr.pos))
     }
 
+    #[inline(never)]
+    fn with_pair<T>(
+        &mut self,
+        [left, right]: &[Expr; 2],
+        frame: &Frame<'_>,
+        work: impl FnOnce(&Budget, &Value, &Value) -> Result<T>,
+    ) -> Result<T> {
+        let left = self.eval(left, frame)?;
+        let right = self.eval(right, frame)?;
+        work(&self.budget, &left, &right)
+    }
+
+    /// Only dispatches, so that its own stack frame stays small.
     fn eval_any(&mut self, expr: &Expr, frame: &Frame<'_>) -> Result<Value> {
-        match &expr.kind {
-            ExprKind::None => Ok(Value::None),
-            ExprKind::Bool(flag) => Ok(Value::Bool(*flag)),
-            ExprKind::Int(number) => Ok(Value::Int(*number)),
-            ExprKind::BigInt(number) => Ok(Value::from((**number).clone())),
-            ExprKind::Float(number) => Ok(Value::Float(*number)),
-            ExprKind::Str(text) => Ok(Value::Str(text.clone())),
-            ExprKind::Builtin(builtin) => Ok(Value::Builtin(builtin)),
+        let mut result = match &expr.kind {
+            ExprKind::None => return Ok(Value::None),
+            ExprKind::Bool(flag) => return Ok(Value::Bool(*flag)),
+            ExprKind::Int(number) => return Ok(Value::Int(*number)),
+            ExprKind::BigInt(number) => return Ok(Value::from((**number).clone())),
+            ExprKind::Float(number) => return Ok(Value::Float(*number)),
+            ExprKind::Str(text) => return Ok(Value::Str(text.clone())),
+            ExprKind::Builtin(builtin) => return Ok(Value::Builtin(builtin)),
             ExprKind::Name(name) => Err(unassigned("local", name)),
             ExprKind::Local(slot, name) => match &self.stack[frame.base + slot] {
-                Slot::Own(value) => Ok(value.clone()),
-                Slot::Shared(variable) => variable.borrow().clone().ok_or_else(|| unassigned("local", name)),
-                Slot::Unset => Err(unassigned("local", name)),
+                Slot::Own(value) => return Ok(value.clone()),
+                Slot::Shared(variable) if let Some(value) = &*variable.borrow() => return Ok(value.clone()),
+                _ => Err(unassigned("local", name)),
             },
-            ExprKind::Global(slot) => {
-                let value = frame.instance.globals.borrow()[*slot].clone();
-                value.ok_or_else(|| unassigned("global", &frame.instance.module.globals[*slot].name))
+            ExprKind::Global(slot) => match &frame.instance.globals.borrow()[*slot] {
+                Some(value) => return Ok(value.clone()),
+                None => Err(unassigned("global", &frame.instance.module.globals[*slot].name)),
+            },
+            ExprKind::Compare(..) | ExprKind::In { .. } | ExprKind::Unary(UnaryOp::Not, _) => {
+                return self.test(expr, frame).map(Value::Bool);
             }
+            ExprKind::Conditional(parts) => {
+                let chosen = if self.test(&parts[0], frame)? { &parts[1] } else { &parts[2] };
+                return self.eval_any(chosen, frame);
+            }
+            ExprKind::Deep(inner) => return deeper(|| self.eval_any(inner, frame)),
+            ExprKind::Chain(first, links) => match self.small_chain(first, links, frame) {
+                Some(number) => return Ok(Value::Int(number)),
+                None => self.chain(first, links, frame),
+            },
             ExprKind::List(items) => self.eval_all(items, frame).map(Value::list),
             ExprKind::Tuple(items) => self.eval_all(items, frame).map(Value::tuple),
             ExprKind::Dict(pairs) => self.dict(pairs, frame),
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, frame),
-            ExprKind::Unary(UnaryOp::Not, operand) => Ok(Value::Bool(!self.test(operand, frame)?)),
-            ExprKind::Unary(op, operand) => {
-                let operand = self.eval(operand, frame)?;
-                value::unary(&self.budget, *op, &operand)
-            }
-            ExprKind::Chain(first, links) => self.chain(first, links, frame),
-            ExprKind::Compare(comparison, operands) => {
-                let (left, right) = (self.eval(&operands[0], frame)?, self.eval(&operands[1], frame)?);
-                left.compare(&self.budget, *comparison, &right).map(Value::Bool)
-            }
-            ExprKind::In { negated, operands } => {
-                let (item, container) = (self.eval(&operands[0], frame)?, self.eval(&operands[1], frame)?);
-                Ok(Value::Bool(container.contains(&self.budget, &item)? != *negated))
-            }
+            ExprKind::Unary(op, operand) => self.unary(*op, operand, frame),
             ExprKind::And(operands) => self.first_with_truth(false, operands, frame),
             ExprKind::Or(operands) => self.first_with_truth(true, operands, frame),
-            ExprKind::Conditional(parts) => {
-                let chosen = if self.test(&parts[0], frame)? { &parts[1] } else { &parts[2] };
-                self.eval(chosen, frame)
-            }
-            ExprKind::Attribute(object, name) => self.eval(object, frame)?.required_attribute(&self.budget, name),
+            ExprKind::Attribute(object, name) => self.attribute(object, name, frame),
             ExprKind::Index(operands) => {
-                let (container, key) = (self.eval(&operands[0], frame)?, self.eval(&operands[1], frame)?);
-                container.index(&self.budget, &key)
+                self.with_pair(operands, frame, |budget, container, key| container.index(budget, key))
             }
             ExprKind::Slice(parts) => self.slice(parts, frame),
-            ExprKind::Call(callee, arguments) => {
-                let callee = self.eval(callee, frame)?;
-                self.call_with(&callee, arguments, expr.pos, frame)
-            }
+            ExprKind::Call(callee, arguments) => self.call_expr(callee, arguments, expr.pos, frame),
             ExprKind::MethodCall(call) => self.call_method(call, expr.pos, frame),
             ExprKind::Function(code, defaults) => self.closure(code, defaults, frame),
+        };
+        if let Err(error) = &mut result {
+            error.pass(expr.pos);
         }
+        result
+    }
+
+    #[inline(never)]
+    fn unary(&mut self, op: UnaryOp, operand: &Expr, frame: &Frame<'_>) -> Result<Value> {
+        let operand = self.eval(operand, frame)?;
+        value::unary(&self.budget, op, &operand)
+    }
+
+    #[inline(never)]
+    fn attribute(&mut self, object: &Expr, name: &Text, frame: &Frame<'_>) -> Result<Value> {
+        self.eval(object, frame)?.required_attribute(&self.budget, name)
     }
 
     #[inline(never)]
@@ -109,7 +167,7 @@ impl Thread {
         Ok(values)
     }
 
-    #[inline]
+    #[inline(never)]
     fn chain(&mut self, first: &Expr, links: &[Link], frame: &Frame<'_>) -> Result<Value> {
         let mut result = self.eval(first, frame)?;
         for link in links {
@@ -121,6 +179,7 @@ impl Thread {
     }
 
     /// The first operand of the given truth, or else the last.
+    #[inline(never)]
     fn first_with_truth(&mut self, truth: bool, operands: &[Expr], frame: &Frame<'_>) -> Result<Value> {
         let mut value = Value::None;
         for operand in operands {
@@ -176,11 +235,13 @@ impl Thread {
             (Some((Clause::For { target, iterable }, rest)), ..) => {
                 let items =
                     self.eval(iterable, frame)?.iter(&self.budget).map_err(|error| error.passing(iterable.pos))?;
-                for item in items {
-                    self.budget.spend(whole.cost as usize)?;
-                    self.assign(target, item, frame)?;
-                    deeper(|| self.gather(whole, rest, into, frame))?;
-                }
+                deeper(|| {
+                    items.into_iter().try_for_each(|item| {
+                        self.budget.spend(whole.cost as usize)?;
+                        self.assign(target, item, frame)?;
+                        self.gather(whole, rest, into, frame)
+                    })
+                })?;
             }
             (Some((Clause::If(condition), rest)), ..) => {
                 if self.test(condition, frame)? {

@@ -1,10 +1,10 @@
 //! Statements and assignment.
 
-use overprint_yaml::deeper;
+use overprint_yaml::{Text, deeper};
 
 use super::{Frame, Slot, Thread};
 use crate::budget::exceeded;
-use crate::compiler::ast::{BinaryOp, Expr, ExprKind, Stmt, StmtKind};
+use crate::compiler::ast::{Arguments, BinaryOp, Expr, ExprKind, Stmt, StmtKind};
 use crate::value::{self, extend_list};
 use crate::{Error, Result, Value};
 
@@ -34,7 +34,6 @@ impl Thread {
         flow
     }
 
-    #[inline]
     fn block(&mut self, body: &[Stmt], frame: &Frame<'_>) -> Result<Flow> {
         for statement in body {
             match self.statement(statement, frame) {
@@ -46,6 +45,7 @@ impl Thread {
         Ok(Flow::Next)
     }
 
+    #[inline(always)]
     fn statement(&mut self, statement: &Stmt, frame: &Frame<'_>) -> Result<Flow> {
         let cost = statement.cost as usize;
         self.budget.spend(cost)?;
@@ -74,19 +74,28 @@ impl Thread {
             StmtKind::Return(Some(value)) => return Ok(Flow::Return(self.eval(value, frame)?)),
             StmtKind::Break => return Ok(Flow::Break),
             StmtKind::Continue => return Ok(Flow::Continue),
-            StmtKind::Load { path, names } => {
-                for (target, name) in names {
-                    let value = self.host.clone().load(self, frame.instance.context, path, name)?;
-                    self.assign(target, value, frame)?;
-                }
-            }
-            StmtKind::Directive { id, arguments } => self.with_arguments(arguments, frame, |thread, args| {
-                thread.host.directive(&thread.budget, frame.instance.context, *id, args)
-            })?,
+            StmtKind::Load { path, names } => self.load(path, names, frame)?,
+            StmtKind::Directive { id, arguments } => self.directive(*id, arguments, frame)?,
         }
         Ok(Flow::Next)
     }
 
+    #[inline(never)]
+    fn load(&mut self, path: &Text, names: &[(Expr, Text)], frame: &Frame<'_>) -> Result<()> {
+        names.iter().try_for_each(|(target, name)| {
+            let value = self.host.clone().load(self, frame.instance.context, path, name)?;
+            self.assign(target, value, frame)
+        })
+    }
+
+    #[inline(never)]
+    fn directive(&mut self, id: u32, arguments: &Arguments, frame: &Frame<'_>) -> Result<()> {
+        self.with_arguments(arguments, frame, |thread, args| {
+            thread.host.directive(&thread.budget, frame.instance.context, id, args)
+        })
+    }
+
+    #[inline(never)]
     fn for_loop(&mut self, target: &Expr, iterable: &Expr, body: &[Stmt], frame: &Frame<'_>) -> Result<Flow> {
         let items = self.eval(iterable, frame)?.iter(&self.budget).map_err(|error| error.passing(iterable.pos))?;
         for item in items {
@@ -101,6 +110,7 @@ impl Thread {
         Ok(Flow::Next)
     }
 
+    #[inline(never)]
     fn while_loop(&mut self, condition: &Expr, body: &[Stmt], cost: usize, frame: &Frame<'_>) -> Result<Flow> {
         while self.test(condition, frame)? {
             self.budget.spend(cost + 2)?;
@@ -117,6 +127,7 @@ impl Thread {
     pub(super) fn assign(&mut self, target: &Expr, value: Value, frame: &Frame<'_>) -> Result<()> {
         match target.kind {
             ExprKind::Local(slot, _) => match &mut self.stack[frame.base + slot] {
+                Slot::Own(Value::Int(old)) if let Value::Int(new) = value => *old = new,
                 Slot::Shared(variable) => drop(variable.replace(Some(value))),
                 slot => *slot = Slot::Own(value),
             },
@@ -152,7 +163,13 @@ impl Thread {
         }
     }
 
+    #[inline(never)]
     fn update(&mut self, target: &Expr, op: BinaryOp, operand: &Expr, frame: &Frame<'_>) -> Result<()> {
+        if let Some(new) =
+            self.small_int(target, frame).and_then(|old| value::small(op, old, self.small_int(operand, frame)?))
+        {
+            return self.assign(target, Value::Int(new), frame);
+        }
         if let ExprKind::Index(operands) = &target.kind {
             let (container, key) = (self.eval(&operands[0], frame)?, self.eval(&operands[1], frame)?);
             let old = container.index(&self.budget, &key).map_err(|error| error.passing(target.pos))?;
