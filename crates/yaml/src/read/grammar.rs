@@ -13,6 +13,8 @@ use crate::{Entry, Excess, FileId, Item, MAX_DEPTH, Map, Node, Pos, Seq, deeper,
 
 /// The most that all aliases of a file may expand to, in printed bytes.
 const MAX_ALIAS_EXPANSION: usize = 32 << 20;
+/// An alias shares its node, but `<<` copies entries, which takes memory.
+const MAX_MERGED_ENTRIES: usize = 250_000;
 
 pub(super) fn read(source: &str, file: FileId, strict: bool) -> Step<Stream<'_>> {
     let mut reader = Reader {
@@ -20,6 +22,7 @@ pub(super) fn read(source: &str, file: FileId, strict: bool) -> Step<Stream<'_>>
         strict,
         anchors: HashMap::default(),
         alias_allowance: MAX_ALIAS_EXPANSION,
+        merged_entries: 0,
         depth: 0,
         open_entries: Vec::new(),
         open_items: Vec::new(),
@@ -35,6 +38,7 @@ struct Reader<'a> {
     /// `None` while the anchored node is still being read.
     anchors: HashMap<Cow<'a, str>, Option<(Node, RangeInclusive<u32>)>>,
     alias_allowance: usize,
+    merged_entries: usize,
     depth: usize,
     /// The children of all unfinished collections, so that each collection is allocated once, at its final size.
     open_entries: Vec<Entry>,
@@ -223,6 +227,13 @@ impl Reader<'_> {
                 }
             }
             _ => return Err(refusal()),
+        }
+        self.merged_entries += merged.len();
+        if self.merged_entries > MAX_MERGED_ENTRIES {
+            return Err(ParseError::new(
+                format!("`<<` copies more than the limit of {MAX_MERGED_ENTRIES} entries"),
+                pos,
+            ));
         }
         // Only the nearest keys are searched, which keeps a map of very many merges linear.
         let mut earlier = self.open_entries[map_start..].iter().rev().take(256);

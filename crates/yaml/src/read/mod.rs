@@ -5,8 +5,11 @@ mod tokens;
 mod typing;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use crate::{FileId, Item, Map, Node, Pos, deeper};
+use foldhash::HashMap;
+
+use crate::{FileId, Item, Map, Node, Pos, Seq, deeper};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {}, column {}: {message}", pos.line, pos.column)]
@@ -57,7 +60,9 @@ impl<'a> Stream<'a> {
     /// The documents as plain YAML, in which a repeated key keeps its first place and its last value.
     pub fn into_documents(mut self) -> Vec<Item> {
         if self.has_repeated_keys {
-            self.documents.iter_mut().for_each(|document| collapse_repeated_keys(&mut document.value));
+            for document in &mut self.documents {
+                document.value = collapsed(&document.value, &mut HashMap::default());
+            }
         }
         self.documents
     }
@@ -82,25 +87,30 @@ fn decode(source: &[u8], file: FileId) -> Result<&str, ParseError> {
     Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
 }
 
-fn collapse_repeated_keys(node: &mut Node) {
-    match node {
-        Node::Map(map) => {
-            let mut collapsed = Map::with_capacity(map.len());
-            for entry in map.iter() {
-                let mut item = entry.item.clone();
-                deeper(|| collapse_repeated_keys(&mut item.value));
-                match collapsed.position(&entry.key) {
-                    Some(place) => collapsed.item_mut(place).value = item.value,
-                    None => collapsed.push(entry.key.clone(), item),
+/// `done` has the collections seen so far, so that what aliases share stays shared.
+fn collapsed(node: &Node, done: &mut HashMap<*const (), Node>) -> Node {
+    let address = match node {
+        Node::Map(map) => Arc::as_ptr(map).cast(),
+        Node::Seq(items) => Arc::as_ptr(items).cast(),
+        scalar => return scalar.clone(),
+    };
+    if let Some(known) = done.get(&address) {
+        return known.clone();
+    }
+    let items = node.children().map(|child| Item::new(deeper(|| collapsed(&child.value, done)), child.pos));
+    let result: Node = match node.as_map() {
+        None => items.collect::<Seq>().into(),
+        Some(entries) => {
+            let mut map = Map::with_capacity(entries.len());
+            for (entry, item) in entries.iter().zip(items) {
+                match map.position(&entry.key) {
+                    Some(place) => map.item_mut(place).value = item.value,
+                    None => map.push(entry.key.clone(), item),
                 }
             }
-            *node = collapsed.into();
+            map.into()
         }
-        Node::Seq(items) => {
-            for item in std::sync::Arc::make_mut(items).iter_mut() {
-                deeper(|| collapse_repeated_keys(&mut item.value));
-            }
-        }
-        _ => {}
-    }
+    };
+    done.insert(address, result.clone());
+    result
 }

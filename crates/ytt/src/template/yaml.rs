@@ -12,6 +12,9 @@ use super::{Assembler, NodeStep, Role, Step, text};
 use crate::File;
 use crate::annotation::Name;
 
+/// Each node that is not constant becomes a directive, also in every copy that an alias makes.
+const MAX_COPIED_NODES: usize = 20_000;
+
 /// Gives the annotation that decides the file's role, and the first unknown comment.
 pub(super) fn assemble(
     assembler: &mut Assembler,
@@ -130,6 +133,12 @@ impl<'a> Walk<'a> {
         let child_role = if item.value.as_map().is_some() { Role::MapItem } else { Role::ArrayItem };
         let (place, number) = (self.assembler.steps.len(), self.node_count);
         self.node_count += 1;
+        if self.node_count as usize > self.file.source().len() + MAX_COPIED_NODES {
+            return Err(Error::syntax(
+                format!("aliases copy more than the limit of {MAX_COPIED_NODES} templated nodes"),
+                item.pos,
+            ));
+        }
         let step = NodeStep {
             role,
             key: key.clone(),

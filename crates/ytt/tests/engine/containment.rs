@@ -78,6 +78,19 @@ fn shared_subtrees_cannot_explode_when_printed() {
 }
 
 #[test]
+fn aliases_cannot_explode() {
+    let doubled = |first: &str, levels: usize| {
+        let lines = (1..levels).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
+        format!("a0: &a0 {first}\n{}", lines.collect::<String>())
+    };
+    assert_stopped(&doubled("[x]", 40), "aliases expand");
+    assert_stopped(&doubled("{repeated: 1, repeated: 2}", 17), "output is larger");
+    assert_stopped(&format!("#@yaml/text-templated-strings\n---\n{}", doubled("['(@ @)']", 17)), "aliases copy");
+    let wide: String = (0..1000).map(|key| format!("  k{key}: 1\n")).collect();
+    assert_stopped(&format!("- &wide\n{wide}{}", "- <<: *wide\n".repeat(1000)), "`<<` copies");
+}
+
+#[test]
 fn endless_depth_is_refused() {
     for code in [
         "def f(n): return f(n + 1)\nf(0)",
