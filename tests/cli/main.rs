@@ -11,3 +11,4 @@ mod replace;
 mod replace_against_kustomize;
 mod support;
 mod test;
+mod ytt;
