@@ -97,7 +97,10 @@ data:
 
 
 def deployments(count: int) -> str:
-    return "".join(DEPLOYMENT.format(name=f"app-{n}", labels="{tier: web}", replicas=1) for n in range(count))
+    return "".join(
+        DEPLOYMENT.format(name=f"app-{n}", labels="{tier: web}", replicas=1)
+        for n in range(count)
+    )
 
 
 def one_overlay(count: int) -> Files:
@@ -106,8 +109,14 @@ def one_overlay(count: int) -> Files:
 
 
 def overlays_by_name(count: int) -> Files:
-    matchers = (json.dumps({"kind": "Deployment", "metadata": {"name": f"app-{n}"}}) for n in range(count))
-    overlays = (f"#@overlay/match by=overlay.subset({matcher})\n---\nspec:\n  replicas: 3\n" for matcher in matchers)
+    matchers = (
+        json.dumps({"kind": "Deployment", "metadata": {"name": f"app-{n}"}})
+        for n in range(count)
+    )
+    overlays = (
+        f"#@overlay/match by=overlay.subset({matcher})\n---\nspec:\n  replicas: 3\n"
+        for matcher in matchers
+    )
     return {"apps.yml": deployments(count), "overlays.yml": OVERLAY + "".join(overlays)}
 
 
@@ -121,12 +130,17 @@ def schema(sections: int) -> str:
         )
         return f'  #@schema/desc "Setting {number}."\n  {forms[number % 4].format(number)}\n'
 
-    body = "".join(f"section{n}:\n" + "".join(map(field, range(20))) for n in range(sections))
+    body = "".join(
+        f"section{n}:\n" + "".join(map(field, range(20))) for n in range(sections)
+    )
     return f'#@data/values-schema\n---\nname: ""\n#@schema/type any=True\nlabels: {{}}\n{body}'
 
 
 def large_schema() -> Files:
-    values = "".join(f"section{n}:\n  count1: {n % 100}\n  optional2: {{host: h{n}}}\n" for n in range(300))
+    values = "".join(
+        f"section{n}:\n  count1: {n % 100}\n  optional2: {{host: h{n}}}\n"
+        for n in range(300)
+    )
     return {
         "schema.yml": schema(300),
         "values.yml": f"#@data/values\n---\n{values}",
@@ -143,7 +157,11 @@ def custom_resource_definition(name: str) -> str:
 def library_tree(folder: str, depth: int) -> Files:
     """A package that uses four libraries, each of which does the same, down to a depth."""
     children = [f"part{n}" for n in range(4 if depth else 0)]
-    app = DEPLOYMENT.format(name='#@ data.values.name + "-" + str(n)', labels='#@ labels("web")', replicas="#@ n")
+    app = DEPLOYMENT.format(
+        name='#@ data.values.name + "-" + str(n)',
+        labels='#@ labels("web")',
+        replicas="#@ n",
+    )
     passed = '{{"name": data.values.name + "{0}"}}'
     uses = f'--- #@ template.replace(library.get("{{0}}").with_data_values({passed}).eval())\n'
     overlay = '#@overlay/match by=overlay.subset({"kind": "Deployment"}), expects="1+"\n---\nmetadata:\n'
@@ -173,20 +191,39 @@ def write(folder: Path, files: Files) -> None:
 
 
 def main(root: Path) -> None:
-    packages = {"library-tree": library_tree("", 3), "large-schema": large_schema(), "starlark-pipeline": pipeline()}
+    packages = {
+        "library-tree": library_tree("", 3),
+        "large-schema": large_schema(),
+        "starlark-pipeline": pipeline(),
+    }
     for count in (500, 5000):
-        packages |= {f"one-overlay-{count}": one_overlay(count), f"overlays-by-name-{count}": overlays_by_name(count)}
+        packages |= {
+            f"one-overlay-{count}": one_overlay(count),
+            f"overlays-by-name-{count}": overlays_by_name(count),
+        }
     for name, files in packages.items():
         shutil.rmtree(root / name, ignore_errors=True)
-        write(root / name, {"args": "-f\nin\n"} | {f"in/{path}": content for path, content in files.items()})
+        write(
+            root / name,
+            {"args": "-f\nin\n"}
+            | {f"in/{path}": content for path, content in files.items()},
+        )
 
     metadata = {"name": "shop", "namespace": "retail", "labels": {"team": "web"}}
     spec = {"env": [{"name": f"SETTING_{n}", "value": str(n)} for n in range(10)]}
     context = {
-        "workload": {"apiVersion": "carto.run/v1alpha1", "kind": "Workload", "metadata": metadata, "spec": spec},
+        "workload": {
+            "apiVersion": "carto.run/v1alpha1",
+            "kind": "Workload",
+            "metadata": metadata,
+            "spec": spec,
+        },
         "images": {"built": {"name": "built", "image": "example.com/shop:1"}},
     }
-    flags = "".join(f"--data-value-yaml\n{key}={json.dumps(value)}\n" for key, value in context.items())
+    flags = "".join(
+        f"--data-value-yaml\n{key}={json.dumps(value)}\n"
+        for key, value in context.items()
+    )
     write(root / "stamp-settings", {"args": f"-f\n-\n{flags}", "stdin": STAMP})
 
 
