@@ -5,17 +5,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use futures::FutureExt;
 use overprint_ytt::Limits;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::Controller;
-use super::cluster::Cluster;
+use super::cluster::{Cluster, Request, escape};
 use super::endpoints::Endpoints;
+use super::kinds::Kind;
 use super::leader::{Election, Fence, LeaseSettings};
 use super::metrics::Metrics;
 use super::task::Task;
+use crate::api::OwnerKind;
 
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -38,6 +40,13 @@ pub async fn run(config: kube::Config, settings: Settings) -> anyhow::Result<()>
     let _endpoints = serve(&settings, &ready, &metrics).await?;
     let cluster = Cluster::connect(config, fence.clone(), metrics.clone()).context("cannot set up the API client")?;
     let cluster = Arc::new(cluster);
+
+    if let Some(selector) = &settings.shard {
+        tokio::select! {
+            checked = check_selector(&cluster, selector) => checked?,
+            () = stop.clone() => return Ok(()),
+        }
+    }
 
     let term = async || {
         let controller = Controller::start(cluster.clone(), metrics.clone(), &settings);
@@ -73,6 +82,15 @@ pub async fn run(config: kube::Config, settings: Settings) -> anyhow::Result<()>
                 return Ok(());
             }
         }
+    }
+}
+
+/// The server is the judge of a selector. Any other failure is left to the watches, which keep trying.
+async fn check_selector(cluster: &Cluster, selector: &str) -> anyhow::Result<()> {
+    let workloads = Kind::Owner(OwnerKind::Workload).resource().collection("");
+    match cluster.send(&Request::get(format!("{workloads}?limit=1&labelSelector={}", escape(selector)))).await {
+        Err(error) if error.code == 400 => bail!("--watch-label-selector {selector:?} is not valid: {error}"),
+        _ => Ok(()),
     }
 }
 

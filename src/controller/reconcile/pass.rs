@@ -1,6 +1,7 @@
 //! What a pass reads, holds and writes, from which follows when the next one is due.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -16,6 +17,10 @@ use crate::controller::metrics::Counted;
 use crate::controller::schedule::{Key, Lane, Next, Topic, Turn, Version};
 use crate::stamp::Template;
 
+/// After a burst of this many passes that repair drift, an owner gets one for each `REPAIR_INTERVAL`.
+const REPAIR_BURST: u32 = 20;
+const REPAIR_INTERVAL: Duration = Duration::from_secs(1);
+
 /// What is kept of an object between its passes. Losing it costs some reads, and nothing else.
 #[derive(Default)]
 pub struct Memory {
@@ -26,6 +31,8 @@ pub struct Memory {
     settled: Vec<u64>,
     readiness: Option<Counted>,
     uid: Box<str>,
+    /// When the repairs so far will have been paid for.
+    repairs_paid: Option<Instant>,
 }
 
 pub struct Pass<'a> {
@@ -56,6 +63,7 @@ impl<'a> Pass<'a> {
     pub fn end(self, completed: bool) -> (Next, Vec<Version>) {
         let State { mut memory, own_writes, next, .. } = self.state.into_inner();
         let mut previous = self.previous;
+        memory.repairs_paid = memory.repairs_paid.or(previous.repairs_paid);
         previous.topics.retain(|topic| !memory.topics.contains(topic));
         if completed {
             previous.topics.iter().for_each(|topic| self.controller.wakes.unfollow(self.key, *topic));
@@ -174,6 +182,17 @@ impl<'a> Pass<'a> {
             self.follow(crds.topics().namespace(""));
             self.watch(crds);
         }
+    }
+
+    /// Puts the pass off if too many before it have repaired drift. Another controller that sets the field back at
+    /// once would otherwise have the two of us write as fast as the API server answers.
+    pub async fn pace_repairs(&self) {
+        let now = Instant::now();
+        let paid = self.previous.repairs_paid.map_or(now, |paid| paid.max(now));
+        if paid >= now + REPAIR_INTERVAL * REPAIR_BURST {
+            return self.put_off(Next::Retry).await;
+        }
+        self.state.lock().memory.repairs_paid = Some(paid + REPAIR_INTERVAL);
     }
 
     pub fn wrote(&self, version: Version) {

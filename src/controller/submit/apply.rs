@@ -45,11 +45,15 @@ impl Submitter<'_> {
         loop {
             let result = match &live {
                 None => apply.create().await,
-                Some(live) => self.check_not_anothers(&watch, live).map(|()| apply.update(live))?.await,
+                Some(live) => {
+                    self.check_not_anothers(&watch, live)?;
+                    apply.update(live).await
+                }
             };
             match result {
                 Ok(stored) => return Ok(stored),
                 Err(error) if attempt < ATTEMPTS && is_about_staleness(&error, live.is_some()) => attempt += 1,
+                // It is being changed all the time, which may pass.
                 Err(error) if error.is_conflict() => return Err(ApiError { code: 0, ..error }),
                 Err(error) => return Err(self.kind_may_be_gone(resource, error)),
             }
@@ -97,6 +101,9 @@ impl Apply<'_> {
                 return Ok(self.settle_as(live, node, annotated));
             }
         };
+        if annotated_digest(&node).or(adopted) == Some(&self.wanted.digest) {
+            self.submitter.owner.pass.pace_repairs().await;
+        }
         let applied = self.patch(live, &node, annotate).await.map_err(|error| error.during("patch"))?;
         let stored = self.settle(&applied, annotate)?;
         if content(&stored.object) != content(&node) {
@@ -150,14 +157,13 @@ impl Apply<'_> {
     }
 
     fn announce(&self, verb: &str) {
-        let title = &self.title;
-        self.submitter.record(Severity::Normal, reason::STAMPED_OBJECT_APPLIED, format!("{verb} object [{title}]"));
-        if let Some(conformed) = self.wanted.conformed.as_ref().filter(|conformed| !conformed.unknown_fields.is_empty())
-        {
-            let fields = conformed.unknown_fields.join(", ");
+        let (title, owner) = (&self.title, self.submitter.owner);
+        owner.record(Severity::Normal, reason::STAMPED_OBJECT_APPLIED, format!("{verb} object [{title}]"));
+        let unknown = self.wanted.conformed.as_ref().map(|conformed| conformed.unknown_fields.join(", "));
+        if let Some(fields) = unknown.filter(|fields| !fields.is_empty()) {
             let message =
                 format!("Object [{title}] was submitted without fields that its kind does not have: {fields}");
-            self.submitter.record(Severity::Warning, reason::UNKNOWN_FIELDS_DROPPED, message);
+            owner.record(Severity::Warning, reason::UNKNOWN_FIELDS_DROPPED, message);
         }
     }
 

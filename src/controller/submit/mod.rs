@@ -72,10 +72,6 @@ impl Submitter<'_> {
         object.is_controlled_by(&self.owner.object)
     }
 
-    fn record(&self, severity: Severity, reason: &'static str, message: String) {
-        self.owner.record(severity, reason, message);
-    }
-
     /// Arranges for the retry that a failure calls for.
     fn report<T>(&self, result: Result<T, ApiError>) -> Result<T, stamp::ApiError> {
         result.map_err(|error| {
@@ -191,11 +187,8 @@ impl Submitter<'_> {
             self.owner.must_still_exist().await?;
         }
         let run = self.write(&watch, Request::create(&path, body)).await.map_err(failed)?;
-        self.record(
-            Severity::Normal,
-            reason::STAMPED_OBJECT_APPLIED,
-            format!("Created object [{resource}/{}]", run.name),
-        );
+        let message = format!("Created object [{resource}/{}]", run.name);
+        self.owner.record(Severity::Normal, reason::STAMPED_OBJECT_APPLIED, message);
         stored(&run, resource)
     }
 
@@ -254,31 +247,25 @@ impl Submitter<'_> {
     /// Deletes an object if it is the one meant, and the owner's at that very moment.
     async fn remove(&self, watch: &Watch, name: &str, uid: &str) -> Result<(), ApiError> {
         let resource = watch.resource();
+        let path = resource.path(self.namespace(), name)?;
+        let is_doomed = |object: &Arc<Object>| &*object.uid == uid && self.is_ours(object) && !object.terminating;
         let mut found = self.look_up(watch, name).await?;
-        for attempt in 1.. {
-            let Some(object) = found.filter(|found| &*found.uid == uid && self.is_ours(found) && !found.terminating)
-            else {
-                break;
-            };
-            match self
-                .send(Request::delete(resource.path(self.namespace(), name)?, uid, &object.resource_version))
-                .await
-            {
-                Ok(_) => self.record(
-                    Severity::Normal,
-                    reason::STAMPED_OBJECT_REMOVED,
-                    format!("Deleted object [{resource}/{name}]"),
-                ),
-                Err(error) if error.is_not_found() => {}
-                Err(error) if error.is_conflict() && attempt < ATTEMPTS => {
-                    found = self.fetch(watch, name).await?;
-                    continue;
+        let mut attempt = 1;
+        while let Some(object) = found.filter(is_doomed) {
+            match self.send(Request::delete(path.clone(), uid, &object.resource_version)).await {
+                Err(error) if error.is_conflict() && attempt < ATTEMPTS => attempt += 1,
+                Err(error) if !error.is_not_found() => return Err(error.during("delete")),
+                reply => {
+                    if reply.is_ok() {
+                        let message = format!("Deleted object [{resource}/{name}]");
+                        self.owner.record(Severity::Normal, reason::STAMPED_OBJECT_REMOVED, message);
+                    }
+                    self.owner.pass.wrote(Version::gone(&object));
+                    watch.learn_of_deletion(&object);
+                    break;
                 }
-                Err(error) => return Err(error.during("delete")),
             }
-            self.owner.pass.wrote(Version::gone(&object));
-            watch.learn_of_deletion(&object);
-            break;
+            found = self.fetch(watch, name).await?;
         }
         Ok(())
     }

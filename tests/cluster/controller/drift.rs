@@ -80,3 +80,20 @@ fn a_secrets_string_data_is_repaired_and_removed_too() {
     cluster.apply(&workload("shop", "web", serde_json::json!({"a": "1"})));
     cluster.expect("Secret/shop", "data: {a: MQ==, b: null}");
 }
+
+#[test]
+fn a_fight_over_a_field_is_slowed_to_one_write_a_second_and_never_given_up() {
+    let cluster = Cluster::new();
+    one_step(&cluster, "web", SETTINGS);
+    cluster.apply(&workload("shop", "web", serde_json::json!({"a": "ours"})));
+    let _controller = cluster.controller();
+    cluster.expect_ready("Workload/shop");
+
+    let started = std::time::Instant::now();
+    for _ in 0..24 {
+        cluster.patch("ConfigMap/shop", "data: {a: theirs}");
+        cluster.expect("ConfigMap/shop", "data: {a: ours}");
+    }
+    // The first twenty are free.
+    assert!(started.elapsed().as_secs() >= 3, "{:?}", started.elapsed());
+}

@@ -1,7 +1,7 @@
 //! `--watch-label-selector`.
 
 use super::{chain, expect_metric, settings, start_afresh, template, workload, writes};
-use crate::support::{Cluster, free_address};
+use crate::support::{Cluster, eventually, free_address};
 
 #[test]
 fn each_shard_serves_its_own_owners_and_one_that_moves_keeps_its_objects_and_runs() {
@@ -34,4 +34,12 @@ fn each_shard_serves_its_own_owners_and_one_that_moves_keeps_its_objects_and_run
     cluster.patch("ConfigMap/shop", "data: {value: drifted}");
     cluster.expect("ConfigMap/shop", "data: {value: '1'}");
     assert_eq!(writes(&cluster), ["patch configmaps shop"]);
+}
+
+#[test]
+fn a_selector_that_is_not_valid_is_an_error_at_the_start() {
+    let cluster = Cluster::new();
+    let mut controller = cluster.controller_with(&["--watch-label-selector=shard in a"]);
+    controller.expect_log(r#"--watch-label-selector "shard in a" is not valid"#);
+    assert!(!eventually(|| controller.exit_status().ok_or_else(|| "it still runs".to_owned())).success());
 }
