@@ -107,3 +107,11 @@ fn a_very_deep_tree_is_measured_and_dropped() {
     let node = (0..200_000).fold(Node::Null, |inner, _| Node::seq([inner]));
     assert_eq!(measure(&node, usize::MAX, 100), Err(Excess::Depth));
 }
+
+#[test]
+fn a_non_breaking_space_is_refused_only_where_it_stands_for_syntax() {
+    for pasted in ["a:\n\u{a0}\u{a0}b: 1\n", "a:\u{a0}1\n", "a:\n  -\u{a0}b\n"] {
+        assert!(refusal(pasted).contains("non-breaking space"), "{pasted}");
+    }
+    assert_eq!(read("a: see:\u{a0}this\nb\u{a0}c: \u{a0}\n").as_map().unwrap().len(), 2);
+}

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 use granit_parser::{ScalarStyle, TokenType as Token};
 
-use super::tokens::{Tokens, too_deep};
+use super::tokens::{ALIAS_KEY_HELP, Tokens, too_deep};
 use super::{ParseError, Step, Stream, typing};
 use crate::scalar::resolve_plain;
 use crate::{Entry, Excess, FileId, Item, MAX_DEPTH, Map, Node, Pos, Seq, deeper, measure};
@@ -148,7 +148,7 @@ impl Reader<'_> {
             Some(None) => return Err(ParseError::new(format!("anchor '{name}' contains itself"), pos)),
             None => {
                 let mut error = ParseError::new(format!("unknown anchor '{name}'"), pos);
-                error.help = name.ends_with(':').then_some("an alias used as a key needs a space before its colon");
+                error.help = name.ends_with(':').then_some(ALIAS_KEY_HELP);
                 return Err(error);
             }
         };

@@ -7,9 +7,13 @@ use granit_parser::{ErrorKind, Marker, ScalarStyle, ScanError, Scanner, StrInput
 use super::{Comment, ParseError, Step};
 use crate::{FileId, MAX_DEPTH, Pos};
 
+pub(super) const ALIAS_KEY_HELP: &str = "an alias used as a key needs a space before its colon";
+const HARD_SPACE: char = '\u{a0}';
+
 pub(super) struct Tokens<'a> {
     source: &'a str,
     file: FileId,
+    has_hard_spaces: bool,
     scanner: Scanner<'a, StrInput<'a>>,
     pub next: TokenType<'a>,
     pub pos: Pos,
@@ -29,6 +33,7 @@ impl<'a> Tokens<'a> {
         Self {
             source,
             file,
+            has_hard_spaces: source.contains(HARD_SPACE),
             scanner: Scanner::with_options(StrInput::new(source), options),
             next: TokenType::stream_start(),
             pos: Pos::default(),
@@ -53,6 +58,9 @@ impl<'a> Tokens<'a> {
                     self.comments.push(Comment { text, pos: self.locate(&span.start), in_block_header });
                     continue;
                 }
+                TokenType::Scalar { style: ScalarStyle::Plain { .. }, value, .. } if self.has_hard_spaces => {
+                    self.refuse_hard_space(value, &span.start)?;
+                }
                 _ => {}
             }
             self.pos = self.locate(&span.start);
@@ -70,8 +78,32 @@ impl<'a> Tokens<'a> {
         before.trim_end_matches(|c: char| c == '+' || c == '-' || c.is_ascii_digit()).ends_with(['|', '>'])
     }
 
+    /// YAML pasted from a page may be indented, or have its `: ` or `- `, with non-breaking spaces. It would read as text.
+    fn refuse_hard_space(&self, scalar: &str, start: &Marker) -> Step<()> {
+        let before =
+            self.source.get(..start.byte_offset().unwrap_or_default()).unwrap_or_default().trim_end_matches(' ');
+        let starts_line = before.ends_with(['\n', '\r']) || (before.is_empty() && self.source.contains(['\n', '\r']));
+        match scalar.split_once(HARD_SPACE) {
+            Some((word, _))
+                if starts_line && (matches!(word, "" | "-") || (word.ends_with(':') && !word.contains(' '))) =>
+            {
+                let mut error = ParseError::new(
+                    "this line has a non-breaking space (U+00A0) where YAML needs a plain one",
+                    self.locate(start),
+                );
+                error.help = Some("type a plain space; if it is meant as text, put quotes around it");
+                Err(error)
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn locate(&self, marker: &Marker) -> Pos {
         Pos { file: self.file, line: marker.line() as u32, column: marker.col() as u32 + 1 }
+    }
+
+    fn line_at(&self, marker: &Marker) -> &str {
+        self.source.lines().nth(marker.line().saturating_sub(1)).unwrap_or_default().trim_start()
     }
 
     fn explain(&self, error: &ScanError) -> Box<ParseError> {
@@ -84,9 +116,11 @@ impl<'a> Tokens<'a> {
             ErrorKind::UnknownQuotedScalarEscape => {
                 Some("double the backslash to keep it; a single quote needs none inside double quotes")
             }
-            ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation => {
-                Some("indent with spaces")
-            }
+            ErrorKind::SimpleKeyExpected if self.line_at(error.marker()).starts_with('*') => Some(ALIAS_KEY_HELP),
+            ErrorKind::TabInPlainScalar
+            | ErrorKind::TabNotAllowed
+            | ErrorKind::TabInBlockIndentation
+            | ErrorKind::TabInIndentation => Some("indent with spaces"),
             _ => None,
         };
         Box::new(ParseError { message: error.info(), pos: self.locate(error.marker()), help })
