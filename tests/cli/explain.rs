@@ -69,6 +69,15 @@ fn a_fields_history_follows_it_through_insertions_removals_and_replacements() {
 }
 
 #[test]
+fn a_replacement_that_creates_a_field_is_the_origin_of_its_parents() {
+    let manifests = read("tests/data/repo/platform/overlay.yaml")
+        .replace("'spec.containers.[name=proxy].image'", "spec.new.a, spec.new.b")
+        .replace("delimiter: \":\", index: 1", "create: true");
+    let args = ["explain", "-f", REPO, "-", "--workload", "shop", "--placeholders", "--field", "spec.new"];
+    assert_snapshot!(without_comments(&overprint_in(ROOT, &args, &manifests)));
+}
+
+#[test]
 fn a_removed_document_is_named() {
     let overlay = "--- {kind: Job, metadata: {name: old}}\n#@overlay/match by=overlay.index(1)\n#@overlay/remove\n---";
     let run = explain_with(overlay, &[]);

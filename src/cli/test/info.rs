@@ -132,7 +132,7 @@ const GROUPS: [&str; 5] = ["given", "given.template", "given.mockSupplyChain", "
 const MOCK: &str = "given.mockSupplyChain.";
 const REAL: &str = "given.supplyChain.";
 
-/// The keys that name files, and the files that stand in for them: by their whole name, or by its start.
+/// The keys that name a file, and the files that stand in for them.
 const FILES: [(&str, &[&str]); 5] = [
     ("given.template.path", &["template.yaml"]),
     ("given.template.yttPath", &["template-ytt-values.yaml"]),
@@ -140,8 +140,8 @@ const FILES: [(&str, &[&str]); 5] = [
     ("given.supplyChain.yttPath", &[CHAIN_VALUES_FILE]),
     ("expected", &[EXPECTED_FILE]),
 ];
-const FILE_LISTS: [(&str, &[&str]); 2] =
-    [("given.supplyChain.paths", &["supply-chain"]), ("given.manifests", &["overlay"])];
+/// The keys that name several files, and how the names of those that stand in for them start.
+const FILE_LISTS: [(&str, &str); 2] = [("given.supplyChain.paths", "supply-chain"), ("given.manifests", "overlay")];
 
 impl Settings {
     fn descend(mut self, folder: &Path, listing: &[PathBuf]) -> anyhow::Result<Self> {
@@ -200,32 +200,28 @@ fn resolve_files(own: &mut BTreeMap<String, Node>, folder: &Path, listing: &[Pat
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     for (key, defaults) in FILES {
         let named = own.get(key).and_then(Node::as_str).map(|path| folder.join(path));
-        let path = named.or_else(|| defaults.iter().map(|name| folder.join(name)).find(|path| path.is_file()));
+        // A test may well expect a `deliverable.yaml`.
+        let unclaimed = defaults.iter().filter(|name| own.get("expected").and_then(Node::as_str) != Some(name));
+        let path = named.or_else(|| unclaimed.map(|name| folder.join(name)).find(|path| path.is_file()));
         own.extend(path.map(|path| (key.to_owned(), as_node(&path))));
     }
-    for (key, prefixes) in FILE_LISTS {
+    for (key, prefix) in FILE_LISTS {
+        let is_default =
+            |name: String| name.starts_with(prefix) && name.ends_with(".yaml") && name != CHAIN_VALUES_FILE;
         let paths: Vec<_> = match own.get(key) {
             Some(Node::Seq(named)) => {
-                // cartotest took these from the working directory.
-                let resolve = |path: &str| {
-                    Some(folder.join(path))
-                        .filter(|own| own.exists() || !Path::new(path).exists())
-                        .unwrap_or(path.into())
-                };
-                named.iter().filter_map(|path| path.value.as_str()).map(resolve).collect()
+                named.iter().filter_map(|path| path.value.as_str()).map(|path| listed_path(folder, path)).collect()
             }
             Some(_) => continue,
-            None => {
-                let is_default = |name: String| {
-                    name.ends_with(".yaml")
-                        && name != CHAIN_VALUES_FILE
-                        && prefixes.iter().any(|start| name.starts_with(start))
-                };
-                listing.iter().filter(|path| is_default(name_of(path))).cloned().collect()
-            }
+            None => listing.iter().filter(|path| is_default(name_of(path))).cloned().collect(),
         };
         if !paths.is_empty() {
             own.insert(key.into(), Node::seq(paths.iter().map(|path| as_node(path))));
         }
     }
+}
+
+/// cartotest took these paths from the working directory, so that is tried second.
+fn listed_path(folder: &Path, path: &str) -> PathBuf {
+    if !folder.join(path).exists() && Path::new(path).exists() { path.into() } else { folder.join(path) }
 }

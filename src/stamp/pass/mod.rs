@@ -5,6 +5,7 @@ mod runnable;
 mod runs;
 mod status;
 mod step;
+mod supply;
 mod takeover;
 
 use std::sync::Arc;

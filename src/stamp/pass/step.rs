@@ -5,18 +5,18 @@ use std::sync::Arc;
 use overprint_yaml::{Item, Node};
 
 use super::runs::{RunError, Runs};
+use super::supply::Supply;
 use super::{Again, Failure, StepOutcome};
 use crate::api::ConditionStatus::{self, True};
 use crate::api::{
-    Condition, CurrentRun, Lifecycle, OwnerKind, StampedRef, Step, StepStatus, TemplateKind, condition_type, keys,
-    reason,
+    Condition, CurrentRun, Lifecycle, OwnerKind, StampedRef, Step, StepStatus, condition_type, keys, reason,
 };
 use crate::stamp::blueprint::{Blueprint, Choice};
 use crate::stamp::cluster::{Account, ApiError, Cluster, Stored};
-use crate::stamp::context::{Context, Inputs};
+use crate::stamp::context::Context;
 use crate::stamp::json::text_at;
 use crate::stamp::labels::Labels;
-use crate::stamp::outputs::{NoOutput, Output};
+use crate::stamp::outputs::NoOutput;
 use crate::stamp::owner::Owner;
 use crate::stamp::params::merge_params;
 use crate::stamp::secrets::Secrets;
@@ -42,17 +42,7 @@ pub(super) struct Report<'a> {
     pub secrets: Secrets,
     pub again: Again,
     /// Whether its layers, or those of a step that it depends on, failed.
-    is_broken: bool,
-}
-
-/// What a step has been given, and what it still waits for.
-#[derive(Default)]
-struct Supply {
-    inputs: Inputs,
-    /// The inputs, with made-up values for those that are awaited.
-    as_if_complete: Inputs,
-    awaited: Vec<String>,
-    is_broken: bool,
+    pub is_broken: bool,
 }
 
 impl<'a, C: Cluster> StepPass<'a, C> {
@@ -67,16 +57,11 @@ impl<'a, C: Cluster> StepPass<'a, C> {
     /// Runs the steps in order, one for each call.
     pub async fn run(&mut self, place: usize) -> &Report<'a> {
         let step = &self.blueprint.spec().resources[place];
-        let supply = self.supply(step);
+        let supply = Supply::new(step, &self.reports);
+        let mut entries = self.owner.status().resources.iter().filter(|entry| entry.name == step.name);
         let mut report = Report {
             step,
-            previous: self
-                .owner
-                .status()
-                .resources
-                .iter()
-                .filter(|entry| entry.name == step.name)
-                .nth(self.namesakes(step)),
+            previous: entries.nth(self.namesakes(step)),
             outcome: StepOutcome { name: step.name.clone(), ..StepOutcome::default() },
             refs: Vec::new(),
             current_run: None,
@@ -114,7 +99,7 @@ impl<'a, C: Cluster> StepPass<'a, C> {
         let name = match choice.map_err(|(reason, message)| Failure::new(reason, message))? {
             Choice::Template(name) => name,
             Choice::PassThrough(input) => {
-                report.outcome.output = Some(self.pass_through(step, input, supply)?);
+                report.outcome.output = Some(supply.pass_through(input, step, self.blueprint)?);
                 report.outcome.is_complete = true;
                 return Ok(reason::PASS_THROUGH);
             }
@@ -129,80 +114,21 @@ impl<'a, C: Cluster> StepPass<'a, C> {
         let objects = rendered.objects.clone();
         report.outcome.rendered = Some(rendered);
         objects.iter().for_each(|object| report.secrets.add(&object.value));
-        let (current, source) = match template.lifecycle() {
+        // They differ while a new run has not succeeded yet.
+        let (current, with_output) = match template.lifecycle() {
             Lifecycle::Mutable => self.apply(&objects, report).await.map(|first| (first.clone(), Some(first)))?,
             _ => self.start_run(&template, &objects[0].value, report).await?,
         };
         report.outcome.is_complete = true;
-        [&current].into_iter().chain(&source).for_each(|stored| report.secrets.add(&stored.object));
+        [&current].into_iter().chain(&with_output).for_each(|stored| report.secrets.add(&stored.object));
 
         let output =
-            template.outputs.read(source.as_ref().map(|stored| &stored.object), supply.inputs.deployment.as_ref());
+            template.outputs.read(with_output.as_ref().map(|stored| &stored.object), supply.inputs.deployment.as_ref());
         let mut healthy = template.health.judge(Some(&current.object), matches!(output, Ok(Some(_))));
         healthy.message = report.secrets.hide(healthy.message);
         let health = report.outcome.healthy.insert(healthy).status;
         report.outcome.output = output.map_err(|problem| self.no_output(step, problem, &current, health))?;
         Ok(reason::RESOURCE_SUBMISSION_COMPLETE)
-    }
-
-    fn supply(&self, step: &Step) -> Supply {
-        let unknown = || Node::from("awaited");
-        let source = Output::Source { url: unknown(), revision: unknown() };
-        let (image, config) = (Output::Image(unknown()), Output::Config(unknown()));
-        let named = [(&step.sources, &source), (&step.images, &image), (&step.configs, &config)];
-        let named = named.into_iter().flat_map(|(inputs, stand_in)| {
-            inputs.iter().map(move |input| (Some(&input.name), &input.resource, stand_in))
-        });
-        let deployment = step.deployment.iter().map(|input| (None, &input.resource, &source));
-
-        let mut supply = Supply::default();
-        for (name, provider, stand_in) in named.chain(deployment) {
-            let Some(provider) = self.reports.iter().rfind(|earlier| earlier.step.name == *provider) else { continue };
-            let add = |inputs: &mut Inputs, output: &Output| match name {
-                Some(name) => inputs.named.push((name.clone(), output.clone())),
-                None => inputs.deployment = Some(output.clone()),
-            };
-            match &provider.outcome.output {
-                Some(output) if output.type_name() == stand_in.type_name() => {
-                    add(&mut supply.inputs, output);
-                    add(&mut supply.as_if_complete, output);
-                }
-                None if !provider.outcome.submitted.is_true() => {
-                    add(&mut supply.as_if_complete, stand_in);
-                    supply.awaited.push(provider.step.name.clone());
-                    supply.is_broken |= provider.is_broken;
-                }
-                // The step is done, and has no output of this type to give.
-                _ => {}
-            }
-        }
-        supply.awaited.dedup();
-        supply
-    }
-
-    fn pass_through(&self, step: &Step, input: &str, supply: &Supply) -> Result<Output, Failure> {
-        let type_name = match step.template_ref.kind {
-            TemplateKind::Image => "image",
-            TemplateKind::Config => "config",
-            _ => "source",
-        };
-        let available = supply.inputs.named.iter().filter(|(_, output)| output.type_name() == type_name);
-        if let Some((_, output)) = available.clone().rfind(|(name, _)| name == input) {
-            return Ok(output.clone());
-        }
-        Err(if !supply.awaited.is_empty() {
-            waiting(step, supply)
-        } else if self.owner.kind() == OwnerKind::Workload {
-            let names: Vec<_> = available.map(|(name, _)| name.as_str()).collect();
-            Failure::new(reason::PASS_THROUGH, format!("unable to find passthrough [{input}] in [{}]", names.join(" ")))
-        } else {
-            let place = self.blueprint.place_of(step);
-            let cause = format!("input [{input}] not found in {type_name}s");
-            Failure::new(
-                reason::UNKNOWN_ERROR,
-                format!("unable to retrieve outputs from pass through [{input}] {place}: {cause}"),
-            )
-        })
     }
 
     /// A step that waits for an input is stamped only if it renders the same with the input as without.
@@ -215,7 +141,7 @@ impl<'a, C: Cluster> StepPass<'a, C> {
         let step = report.step;
         let is_waiting = !supply.awaited.is_empty() && template.flaw().is_none();
         if is_waiting && supply.is_broken {
-            return Err(waiting(step, supply));
+            return Err(supply.waiting(step));
         }
         let label = self.template_label(template, report).await?;
         let labels = Labels::of_step(self.owner, self.blueprint.name(), &step.name, template, label);
@@ -228,9 +154,9 @@ impl<'a, C: Cluster> StepPass<'a, C> {
             Ok(rendered) if !is_waiting => Ok(rendered),
             Ok(rendered) => match render(&supply.as_if_complete).await {
                 Ok(complete) if complete.objects == rendered.objects => Ok(rendered),
-                _ => Err(waiting(step, supply)),
+                _ => Err(supply.waiting(step)),
             },
-            Err(_) if is_waiting => Err(waiting(step, supply)),
+            Err(_) if is_waiting => Err(supply.waiting(step)),
             Err(error) => {
                 let (kind, name, blueprint) = (template.kind(), template.name(), self.blueprint.title());
                 let message = format!(
@@ -255,11 +181,8 @@ impl<'a, C: Cluster> StepPass<'a, C> {
         };
         let stored =
             self.account.get(object).await.map_err(|error| self.rejected(report.step, &object.name, &error))?;
-        Ok(if stored.is_some_and(|stored| stored.label(keys::TEMPLATE_NAME) == Some("")) {
-            ""
-        } else {
-            template.name()
-        })
+        let is_left_out = stored.is_some_and(|stored| stored.label(keys::TEMPLATE_NAME) == Some(""));
+        Ok(if is_left_out { "" } else { template.name() })
     }
 
     /// Applies each object, and gives the first.
@@ -347,9 +270,4 @@ impl<'a, C: Cluster> StepPass<'a, C> {
             }
         }
     }
-}
-
-fn waiting(step: &Step, supply: &Supply) -> Failure {
-    let message = format!("resource [{}] is waiting for the output of [{}]", step.name, supply.awaited.join(", "));
-    Failure::waiting(reason::WAITING_FOR_INPUTS, message)
 }

@@ -24,15 +24,21 @@ impl Record {
 
     /// `documents` are as the replacements left them.
     pub(super) fn add_replacements(&mut self, edits: &[overprint_replacements::Edit], documents: &[Item]) {
-        for edit in edits {
-            let before = self.documents.get(edit.object).and_then(|document| item_at(document, &edit.path));
-            let old_pos = before.map_or(Pos::default(), |item| item.pos);
+        for (place, edit) in edits.iter().enumerate() {
+            let before = |path| self.documents.get(edit.object).and_then(|document| item_at(document, path));
+            let earlier = edits[..place].iter().filter(|earlier| earlier.object == edit.object);
+            let was_written =
+                |path: &[Node]| earlier.clone().any(|earlier| earlier.path.iter().zip(path).all(|(a, b)| a == b));
+            // A replacement that creates a field creates its missing parents too.
+            let mut parents = (1..edit.path.len()).map(|length| &edit.path[..length]);
+            let created = parents.find(|parent| before(parent).is_none() && !was_written(parent));
+            let old_pos = before(&edit.path).map_or(Pos::default(), |item| item.pos);
             self.trace.edits.push(Edit {
                 document: edit.object,
-                path: edit.path.clone(),
+                path: created.unwrap_or(&edit.path).to_vec(),
                 action: if edit.old.is_some() { Action::Replace } else { Action::Add },
                 old: edit.old.clone().map(|old| Item::new(old, old_pos)),
-                new: Some(edit.new.clone()),
+                new: created.is_none().then(|| edit.new.clone()),
                 pos: edit.pos,
             });
         }
