@@ -3,18 +3,32 @@
 mod assert;
 mod data;
 mod encoding;
+mod ip;
 mod library;
+mod math;
 mod overlay;
+mod record;
+mod regexp;
 mod serialization;
 mod structure;
+mod toml;
+mod url;
 mod version;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use overprint_starlark::{Budget, Builtin, Error, Object, Result, Value};
 use overprint_yaml::Text;
 
 use crate::render::{Render, Scope};
+
+/// What the modules remember during one render.
+#[derive(Default)]
+pub(crate) struct State {
+    patterns: regexp::Patterns,
+    has_used_math: Cell<bool>,
+}
 
 /// Each function is named `module.function`.
 struct Module {
@@ -40,6 +54,11 @@ static MODULES: &[&Module] = &[
     &structure::MODULE,
     &structure::STRUCT,
     &version::VERSION,
+    &ip::IP,
+    &math::MATH,
+    &regexp::REGEXP,
+    &toml::TOML,
+    &url::URL,
 ];
 
 static TEMPLATE: Module = Module {
@@ -125,9 +144,9 @@ fn receiver<T: Object>(this: &Value) -> Result<&T> {
     this.downcast().ok_or_else(|| this.is_not("the object that the method belongs to"))
 }
 
-/// The only argument, which is a string.
+/// The only argument, which is a string. As in ytt, named arguments are ignored.
 fn only_string<'a>(args: overprint_starlark::Args<'a>) -> Result<&'a Text> {
-    args.exactly::<1>()?[0].expect_str()
+    args.required::<1>()?[0].expect_str()
 }
 
 fn flag(value: Option<&Value>, default: bool) -> Result<bool> {

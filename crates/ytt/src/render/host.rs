@@ -19,6 +19,7 @@ use crate::{Options, Program, Trace};
 pub(crate) struct Render {
     pub program: Program,
     pub notes: Notes,
+    pub modules: crate::modules::State,
     pub output: RefCell<Output>,
     pub trace: Option<RefCell<Trace>>,
     /// The modules that are loading, outermost first.
@@ -67,6 +68,7 @@ impl Render {
         Self {
             program,
             notes: Notes::default(),
+            modules: Default::default(),
             output: RefCell::default(),
             trace: request.trace.then(RefCell::default),
             loading: RefCell::default(),
