@@ -15,6 +15,7 @@ mod annotation;
 mod convert;
 mod diagnostic;
 mod file;
+mod format;
 mod fragment;
 mod library;
 mod modules;
@@ -28,6 +29,7 @@ mod validation;
 
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use file::{File, FileKind};
+pub use format::format;
 pub use overprint_starlark::{ErrorKind, Limits};
 pub use program::{Options, Program};
 pub use render::{Document, Rendering, Request, Values};

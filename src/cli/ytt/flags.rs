@@ -33,6 +33,20 @@ pub(super) enum Command {
     #[command(args_override_self = true, mut_args = go_style)]
     #[command(after_help = "Example:\n  overprint ytt template -f config/")]
     Template(Box<Template>),
+    /// Print YAML files in one layout, with their comments
+    #[command(args_override_self = true, mut_args = go_style)]
+    #[command(after_help = "Example:\n  overprint ytt fmt -f template.yml")]
+    Fmt {
+        /// A file, a folder, an http(s) URL, or - for standard input
+        #[arg(short, long, value_name = "PATH")]
+        file: Vec<OsString>,
+        /// Refuse unquoted scalars whose type a reader could mistake
+        #[arg(short, long)]
+        strict: bool,
+        /// Has no effect
+        #[arg(long)]
+        debug: bool,
+    },
     /// Print the version of ytt that this matches
     #[command(after_help = "Example:\n  overprint ytt version")]
     Version,

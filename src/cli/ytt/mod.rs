@@ -20,7 +20,7 @@ use overprint_ytt::{Diagnostic, ErrorKind, Limits, Options, Program, Rendering, 
 
 pub use flags::Args;
 
-use self::flags::{Command, Template};
+use self::flags::{Command, Symlinks, Template};
 use self::inputs::Reader;
 use self::output::Format;
 use super::terminal;
@@ -41,6 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         _ if args.version => version(),
         Some(Command::Version) => version(),
         Some(Command::Completion { shell }) => super::completion::print(shell, Args::command(), "ytt"),
+        Some(Command::Fmt { file, strict, .. }) => fmt(&file, strict),
         Some(Command::Template(flags)) => template(&flags),
         None => template(&args.template),
     };
@@ -59,6 +60,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn version() -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "ytt version {YTT_VERSION}")?)
+}
+
+fn fmt(paths: &[OsString], strict: bool) -> anyhow::Result<()> {
+    let files = Reader::new(&Symlinks::default()).inputs(paths)?;
+    let formatted = overprint_ytt::format(&Program::new(files, Options { strict, ..Options::default() }))?;
+    Ok(io::stdout().write_all(formatted.as_bytes())?)
 }
 
 /// What a run has to show.

@@ -78,6 +78,7 @@ fn whole(thread: &Thread, args: Args<'_>, round: fn(f64) -> f64) -> Result<Value
 }
 
 fn log(thread: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
-    let [x, base] = if args.positional.len() == 1 { [numbers::<1>(thread, args)?[0], E] } else { numbers(thread, args)? };
+    let [x, base] =
+        if args.positional.len() == 1 { [numbers::<1>(thread, args)?[0], E] } else { numbers(thread, args)? };
     Ok(Value::Float(rounding::log(x) / rounding::log(base)))
 }

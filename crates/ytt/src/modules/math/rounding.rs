@@ -98,8 +98,11 @@ fn sine_from(quadrant: u64, z: f64) -> f64 {
         2.48015872888517045348e-5, -1.38888888888730564116e-3, 4.16666666666665929218e-2,
     ];
     let zz = z * z;
-    let size =
-        if quadrant & 1 == 0 { z + z * zz * polynomial(zz, &SINE) } else { 1.0 - 0.5 * zz + zz * zz * polynomial(zz, &COSINE) };
+    let size = if quadrant & 1 == 0 {
+        z + z * zz * polynomial(zz, &SINE)
+    } else {
+        1.0 - 0.5 * zz + zz * zz * polynomial(zz, &COSINE)
+    };
     if quadrant & 2 == 0 { size } else { -size }
 }
 

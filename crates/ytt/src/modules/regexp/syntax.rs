@@ -98,7 +98,8 @@ impl<'a> Reader<'a> {
     fn counts(&mut self) -> Step<bool> {
         let min = self.run(|c| c.is_ascii_digit());
         let max = if self.eat(",") { self.run(|c| c.is_ascii_digit()) } else { "" };
-        if min.is_empty() || [min, max].iter().any(|count| count.len() > 1 && count.starts_with('0')) || !self.eat("}") {
+        if min.is_empty() || [min, max].iter().any(|count| count.len() > 1 && count.starts_with('0')) || !self.eat("}")
+        {
             return Ok(false);
         }
         let fits = |count: &str| count.is_empty() || count.parse().is_ok_and(|count: u32| count <= MAX_REPEAT);

@@ -32,10 +32,11 @@ fn decode(thread: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
     pay_for_parsing(&thread.budget, text)?;
     let marks = text.iter().filter(|byte| b"=.,[]{}\n \t\"'#".contains(byte)).count();
     thread.budget.allocate(marks * BYTES_PER_MARK)?;
-    let document = Document::parse(text.as_str().ok_or_else(|| Error::new("the text is not UTF-8"))?).map_err(|error| {
-        let line = memchr::memchr_iter(b'\n', &text[..error.span().map_or(0, |span| span.start)]).count() + 1;
-        Error::new(format!("the text is not TOML at its line {line}")).with_subject(error.message())
-    })?;
+    let document =
+        Document::parse(text.as_str().ok_or_else(|| Error::new("the text is not UTF-8"))?).map_err(|error| {
+            let line = memchr::memchr_iter(b'\n', &text[..error.span().map_or(0, |span| span.start)]).count() + 1;
+            Error::new(format!("the text is not TOML at its line {line}")).with_subject(error.message())
+        })?;
     to_plain(&thread.budget, &from_table(document.as_table())?)
 }
 

@@ -55,7 +55,8 @@ impl<'a> Url<'a> {
         {
             let authority;
             (authority, rest) = after.split_at(after.find_byte(b'/').unwrap_or(after.len()));
-            let (user, host) = authority.rsplit_once_str("@").map_or((None, authority), |(user, host)| (Some(user), host));
+            let (user, host) =
+                authority.rsplit_once_str("@").map_or((None, authority), |(user, host)| (Some(user), host));
             url.has_slashes = !url.scheme.is_empty();
             url.host = parse_host(host)?;
             url.user = user.map(User::parse).transpose()?;
