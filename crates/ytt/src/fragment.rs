@@ -109,7 +109,8 @@ impl Object for Fragment {
     }
 
     fn length(&self) -> Option<usize> {
-        Some(self.node.borrow().children().size_hint().0)
+        let node = self.node.borrow();
+        node.as_map().map(|map| map.len()).or(node.as_seq().map(|items| items.len()))
     }
 
     fn is_iterable(&self) -> bool {
