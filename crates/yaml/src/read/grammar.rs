@@ -104,7 +104,8 @@ impl Reader<'_> {
             self.tokens.advance()?;
         }
         let node = self.content(below_key, tag.as_deref())?;
-        if let Some(name) = anchor {
+        // An anchor of the same name inside the node is the later one.
+        if let Some(name) = anchor.filter(|name| matches!(self.anchors.get(name), Some(None))) {
             let lines = start.line..=Item::new(node.clone(), start).last_line();
             self.anchors.insert(name, Some((node.clone(), lines)));
         }
