@@ -140,8 +140,9 @@ impl<'a> Printer<'a> {
 
     fn comment_beside(&mut self, item: &Item) -> Option<&'a Comment<'a>> {
         let (comment, rest) = self.unread.split_first()?;
-        let is_own =
-            comment.pos.line == item.pos.line && self.last_columns.get(&item.pos.line) == Some(&item.pos.column);
+        let is_last_on_line = self.last_columns.get(&item.pos.line) == Some(&item.pos.column)
+            && item.value.children().next().is_none_or(|child| child.pos != item.pos);
+        let is_own = comment.pos.line == item.pos.line && is_last_on_line;
         is_own.then(|| {
             self.unread = rest;
             comment

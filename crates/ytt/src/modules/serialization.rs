@@ -97,11 +97,30 @@ pub(super) fn indentation(value: Option<&Value>, default: usize) -> Result<usize
 fn decode_json(thread: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
     let text = only_string(args)?;
     pay_for_parsing(&thread.budget, text)?;
-    let mut node: Node = serde_json::from_str(&text.to_str_lossy()).map_err(|error| {
+    let mut node: Node = serde_json::from_slice(&without_lone_surrogates(text)).map_err(|error| {
         Error::new(if error.is_eof() { "unexpected end of JSON input".into() } else { error.to_string() })
     })?;
     as_go_reads_json(&mut node);
     to_plain(&thread.budget, &node)
+}
+
+/// Go reads half a surrogate pair as U+FFFD.
+fn without_lone_surrogates(text: &[u8]) -> Vec<u8> {
+    let mut json = String::from_utf8_lossy(text).into_owned().into_bytes();
+    let surrogate = |json: &[u8], at: usize| match json.get(at..at + 6)?.to_ascii_lowercase()[..] {
+        [b'\\', b'u', b'd', half @ (b'8'..=b'9' | b'a'..=b'f'), ..] => Some(half < b'c'),
+        _ => None,
+    };
+    let mut start = 0;
+    while let Some(at) = json.get(start..).and_then(|rest| memchr::memchr(b'\\', rest)).map(|offset| start + offset) {
+        start = at + 2;
+        match surrogate(&json, at) {
+            Some(true) if surrogate(&json, at + 6) == Some(false) => start = at + 12,
+            Some(_) => json[start..at + 6].copy_from_slice(b"fffd"),
+            None => {}
+        }
+    }
+    json
 }
 
 /// Every number becomes a float, and keys are sorted.

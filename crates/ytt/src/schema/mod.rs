@@ -46,6 +46,10 @@ fn invalid(message: impl Into<String>, pos: Pos) -> Error {
 impl Type {
     pub fn of_document(thread: &Thread, notes: &Notes, document: &Item) -> Result<Self> {
         thread.budget.admit(&document.value).map_err(|error| error.at(document.pos))?;
+        if let Some(deprecated) = notes.of(document).get(Name::Deprecated) {
+            return Err(invalid("@schema/deprecated cannot stand on a document", deprecated.pos)
+                .with_help("put it on the values that are deprecated"));
+        }
         Builder { thread, notes }.build(document, document.pos, None)
     }
 
