@@ -110,7 +110,7 @@ impl Object for Fragment {
 
     fn length(&self) -> Option<usize> {
         let node = self.node.borrow();
-        node.as_map().map(|map| map.len()).or(node.as_seq().map(|items| items.len()))
+        Some(node.as_map().map(|map| map.len()).or(node.as_seq().map(|items| items.len())).unwrap_or(0))
     }
 
     fn is_iterable(&self) -> bool {
