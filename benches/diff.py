@@ -13,6 +13,7 @@ from typing import Any
 
 WORKLOADS = 1000
 ROUNDS = 5
+PATIENCE_SECONDS = 300
 TEMPLATES = "clustersourcetemplates,clusterimagetemplates,clustertemplates"
 
 
@@ -65,9 +66,14 @@ def stamp_the_fleet(overprint: str) -> None:
     kubectl(f"create rolebinding stamper --clusterrole=cluster-admin {subject}")
     kubectl("create -f -", overlay("old") + "".join(map(workload, range(WORKLOADS))))
     with subprocess.Popen([overprint, "controller", "--log-level=error"]) as controller:
-        while controller.poll() is None and not all(map(is_ready, listed("workloads"))):
-            time.sleep(2)
-        controller.terminate()
+        try:
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while not all(map(is_ready, listed("workloads"))):
+                if controller.poll() is not None or time.monotonic() > deadline:
+                    sys.exit("the Workloads did not become ready")
+                time.sleep(5)
+        finally:
+            controller.terminate()
 
 
 def time_ytt(ytt: str) -> float:
