@@ -13,10 +13,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::report::Report;
 use super::connection::Connection;
+use super::limits::LimitArgs;
 use super::terminal;
 use crate::live::{self, Api, Deletion, DryRun, Proposal, Stage};
 use crate::offline::{Manifests, Resource};
-use crate::stamp::RenderOptions;
 
 const CHANGES: u8 = 1;
 const ERROR: u8 = 2;
@@ -56,6 +56,8 @@ pub struct Args {
     output: Format,
     #[command(flatten)]
     connection: Connection,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -111,7 +113,7 @@ impl Args {
             .extend(proposed.into_iter().filter(|owner| only.is_none() || *owner.live.object.namespace == *namespace));
 
         bar.set_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} owners")?);
-        let stage = Arc::new(Stage::new(api, catalog, namespace, self.dry_run, RenderOptions::default()));
+        let stage = Arc::new(Stage::new(api, catalog, namespace, self.dry_run, self.limits.render_options()));
         let progress = |done: usize, total: usize| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
