@@ -87,7 +87,9 @@ def main(overprint: str, ytt: str, conformance: Path, scratch: Path) -> None:
         seconds, printed = timed([ytt, *arguments], template)
         peer_times.append(seconds)
         contexts[case.name] = context_of(arguments)
-        write_test(scratch / "tests" / case.name, template, contexts[case.name], printed)
+        write_test(
+            scratch / "tests" / case.name, template, contexts[case.name], printed
+        )
     per_stamp = statistics.mean(peer_times)
     print(f"one ytt process: {per_stamp * 1000:.1f} ms; medians of {ROUNDS}")
 

@@ -50,6 +50,8 @@ fn long_names_give_valid_and_distinct_labels() {
     };
     let (first, second) = (label_for(&"a".repeat(70)), label_for(&"a".repeat(71)));
     assert!(first.len() == 63 && crate::stamp::is_label_value(&first) && first != second, "{first} {second}");
+    // Runs are found by this label, so it must be the same in every release.
+    assert_eq!(first, format!("{}-6bd5e503", "a".repeat(54)));
 }
 
 #[test]

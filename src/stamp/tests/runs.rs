@@ -39,6 +39,16 @@ fn each_change_makes_one_run_even_a_change_back() {
     assert_eq!(at(&world.status, "resources[0].stampedRef.name"), world.stamped(2, "metadata.name"));
 }
 
+/// Runs in users' clusters carry this digest. If it changes, an upgrade runs every build again.
+#[test]
+fn a_runs_digest_and_name_never_change() {
+    let mut world = world();
+    build(&mut world, "a<é>");
+    let digest = "sha256:105913e325e78ee7bf23d434be88710045d582e36bd08defddbce981e22aa04b";
+    assert_eq!(world.stamped(0, r"metadata.annotations.carto\.run/run-digest"), digest);
+    assert_eq!(world.stamped(0, "metadata.name"), "build-45s9h");
+}
+
 #[test]
 fn a_lost_status_a_lagging_watch_or_an_outside_edit_makes_no_second_run() {
     let mut world = world();
