@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use kube::config::{KubeConfigOptions, Kubeconfig};
 
 use crate::live::Api;
@@ -25,7 +25,10 @@ impl Connection {
             anyhow::Ok(match (&self.kubeconfig, &self.context) {
                 (Some(path), _) => kube::Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?,
                 (None, Some(_)) => kube::Config::from_kubeconfig(&options).await?,
-                (None, None) => kube::Config::infer().await?,
+                // The error's text has its causes already.
+                (None, None) => kube::Config::infer()
+                    .await
+                    .map_err(|error| anyhow!("set KUBECONFIG or give --kubeconfig ({error})"))?,
             })
         };
         find.await.context("cannot find a cluster to connect to")

@@ -33,7 +33,11 @@ fn heading(name: &str, state: &State) -> String {
 }
 
 fn details(step: &Step, indent: &str) -> String {
-    let health = step.health.as_ref().map(|health| format!("{} ({})", health.status, health.reason));
+    let health = step
+        .health
+        .as_ref()
+        .filter(|_| !step.objects.is_empty())
+        .map(|health| format!("{} ({})", health.status, health.reason));
     let outputs: Vec<_> = step.outputs.iter().map(|(name, value)| output(name, value)).collect();
     let inputs = Some(step.inputs.join(", ")).filter(|inputs| !inputs.is_empty());
     let fields = [
