@@ -37,6 +37,12 @@ def timed(command: list[str], stdin: str = "") -> tuple[float, str]:
     return statistics.median(times), printed
 
 
+def storable(argument: str) -> str:
+    """No API server stores a parameter that is null."""
+    is_params = argument.startswith("params=")
+    return argument.replace(":null", ':""') if is_params else argument
+
+
 def context_of(arguments: list[str]) -> dict[str, Any]:
     pairs = (argument.split("=", 1) for argument in arguments if "=" in argument)
     return {key: json.loads(value) for key, value in pairs}
@@ -46,13 +52,16 @@ def write_test(folder: Path, template: str, context: dict[str, Any], out: str) -
     """A folder for `overprint test` that expects what ytt printed."""
     params = [{"name": k, "value": v} for k, v in context["params"].items()]
     inputs = {key: context[key] for key in ("sources", "images", "configs")}
+    if context["deployment"]:
+        inputs["deployment"] = context["deployment"]
+    lifecycle = "immutable" if "generateName" in template else "mutable"
     ignored = ["labels", "ownerReferences", "namespace"]
     files = {
         "template.yaml": {
             "apiVersion": "carto.run/v1alpha1",
             "kind": "ClusterTemplate",
             "metadata": {"name": folder.name},
-            "spec": {"ytt": template},
+            "spec": {"ytt": template, "lifecycle": lifecycle},
         },
         "workload.yaml": context["workload"],
         "info.yaml": {
@@ -82,7 +91,7 @@ def write_fleet(path: Path, workload: dict[str, Any], size: int) -> str:
 def main(overprint: str, ytt: str, conformance: Path, scratch: Path) -> None:
     peer_times, contexts = [], {}
     for case in sorted(conformance.glob("real/stamp-*")):
-        arguments = (case / "args").read_text().splitlines()
+        arguments = list(map(storable, (case / "args").read_text().splitlines()))
         template = (case / "stdin").read_text()
         seconds, printed = timed([ytt, *arguments], template)
         peer_times.append(seconds)
