@@ -4,7 +4,7 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::support::{Cluster, Pipeline, assert_matches, eventually, run, stand_in_crd};
+use crate::support::{Cluster, Controller, Pipeline, assert_matches, eventually, run, stand_in_crd};
 
 const WORKLOADS: [&str; 3] = ["shop", "bank", "blog"];
 const LEADER_ELECTION: [&str; 2] = ["--leader-elect", "--leader-election-namespace=overprint-system"];
@@ -37,8 +37,8 @@ fn being_killed_at_random_points_does_no_harm() {
     kill_at_random_points(15);
 }
 
-#[test]
-fn a_standby_takes_over_from_a_leader_that_is_terminated() {
+/// Ends the leader in the middle of an edit.
+fn fail_over(end: impl FnOnce(Controller)) {
     let cluster = Cluster::new();
     let mut pipeline = Pipeline::new(&cluster, &WORKLOADS);
     let leader = cluster.controller_with(&LEADER_ELECTION);
@@ -46,10 +46,15 @@ fn a_standby_takes_over_from_a_leader_that_is_terminated() {
     let standby = cluster.controller_with(&LEADER_ELECTION);
 
     pipeline.edit_overlay();
-    assert!(leader.terminate().success());
+    end(leader);
     pipeline.edit_workload("shop");
     pipeline.expect_unharmed();
     assert!(standby.terminate().success());
+}
+
+#[test]
+fn a_standby_takes_over_from_a_leader_that_is_terminated() {
+    fail_over(|leader| assert!(leader.terminate().success()));
 }
 
 #[test]
@@ -236,17 +241,7 @@ mod soak {
     #[test]
     #[ignore = "waits for a Lease to expire; `make soak` runs it"]
     fn a_standby_takes_over_from_a_leader_that_is_killed() {
-        let cluster = Cluster::new();
-        let mut pipeline = Pipeline::new(&cluster, &WORKLOADS);
-        let leader = cluster.controller_with(&LEADER_ELECTION);
-        pipeline.expect_converged();
-        let standby = cluster.controller_with(&LEADER_ELECTION);
-
-        pipeline.edit_overlay();
-        drop(leader);
-        pipeline.edit_workload("shop");
-        pipeline.expect_unharmed();
-        assert!(standby.terminate().success());
+        fail_over(|leader| drop(leader));
     }
 
     #[test]
