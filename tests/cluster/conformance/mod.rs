@@ -1,5 +1,6 @@
 //! Tests that need the conformance suites, in the folder that `CONFORMANCE` names.
 
+mod catalog;
 mod migration;
 
 fn path(relative: &str) -> String {
