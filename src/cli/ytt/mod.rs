@@ -116,7 +116,8 @@ fn template(flags: &Template) -> anyhow::Result<()> {
         }
         (Ok(Outcome::Inspected(node)), None) => {
             let document = Item::from(node.clone());
-            format.print(&program, [&document].into_iter().filter(|document| !document.value.is_null()))?;
+            let is_empty = node.is_null() || (node.is_collection() && node.children().next().is_none());
+            format.print(&program, [&document].into_iter().filter(|_| !is_empty))?;
         }
     }
     // The process is about to end, and freeing a large tree node by node takes as long as printing it.

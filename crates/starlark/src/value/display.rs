@@ -60,7 +60,7 @@ impl Printer<'_> {
             Value::Bool(flag) => out.write_all(if *flag { b"True" } else { b"False" }),
             Value::Int(number) => out.write_all(itoa::Buffer::new().format(*number).as_bytes()),
             Value::BigInt(_) => out.write_all(value.digits(self.budget, 10)?.as_bytes()),
-            Value::Float(number) => return self.budget.spend(64).map(|()| write_float(out, *number, b'g')),
+            Value::Float(number) => return self.budget.spend(64).map(|()| write_float(out, *number, b's')),
             Value::Str(text) => {
                 self.budget.spend(2 * text.len())?;
                 self.budget.check_memory(3 * out.len() + 4 * text.len())?;
@@ -144,7 +144,7 @@ impl Printer<'_> {
     }
 }
 
-/// Formats as `%e`, `%f` or `%g` does, with a precision of six.
+/// Formats as `%e`, `%f`, `%g` or `%s` does. Only `%g` keeps every digit.
 pub(crate) fn write_float(out: &mut Vec<u8>, number: f64, conversion: u8) {
     if !number.is_finite() {
         let text = if number.is_nan() {
@@ -160,6 +160,7 @@ pub(crate) fn write_float(out: &mut Vec<u8>, number: f64, conversion: u8) {
     match conversion.to_ascii_lowercase() {
         b'e' => write_exponential(out, &format!("{number:.6e}"), 2),
         b'f' => out.extend_from_slice(format!("{number:.6}").as_bytes()),
+        b'g' => overprint_yaml::write_shortest(out, number, -4..6, 2),
         _ => {
             let rounded = format!("{number:.5e}").parse().unwrap_or(number);
             overprint_yaml::write_shortest(out, rounded, -4..6, 2);

@@ -6,7 +6,7 @@ use overprint_starlark::{Error, ErrorKind, Result, Thread};
 use overprint_yaml::{FileId, Item, Node};
 
 use super::{Document, Render, Rendering, Run};
-use crate::annotation::Name;
+use crate::annotation::{Name, is_computed};
 use crate::overlay::{Overlay, Purpose};
 use crate::template::Produced;
 use crate::{FileKind, diagnostic};
@@ -21,7 +21,8 @@ pub(super) fn render(thread: &mut Thread, render: &Rc<Render>, run: &Rc<Run>, ba
     let mut add = |documents: &mut Vec<Document>, item: Item, file: FileId| {
         if render.notes.of(&item).get(Name::Match).is_some() {
             overlays.push(item);
-        } else if !is_empty_document(&item.value) {
+        } else if is_computed(&item) || !is_empty_document(&item.value) {
+            // An empty dict or list from code is printed, unless overlays run.
             documents.push(Document { item, file, id: documents.len() });
         }
     };

@@ -73,7 +73,11 @@ impl Evaluation {
                 values.value
             }
         };
-        self.outgoing.extend(self.incoming.into_iter().filter(|input| !input.route.is_empty()));
+        // From here on it is this library's `eval` that must find a use for what passes through.
+        for input in self.incoming.into_iter().filter(|input| !input.route.is_empty()) {
+            input.is_used.set(true);
+            self.outgoing.push(Input { is_used: Rc::default(), ..input });
+        }
         Ok(Run::new(library.clone(), *options, values, self.outgoing))
     }
 

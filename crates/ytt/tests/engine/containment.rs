@@ -4,7 +4,8 @@ use overprint_yaml::meter;
 use overprint_ytt::{ErrorKind, File, Limits, Options, Program, Request};
 
 const LOADS: &str = "load('@ytt:yaml', 'yaml'); load('@ytt:json', 'json'); load('@ytt:assert', 'assert'); \
-    load('@ytt:overlay', 'overlay'); load('@ytt:struct', 'struct')";
+    load('@ytt:overlay', 'overlay'); load('@ytt:struct', 'struct'); \
+    load('@ytt:regexp', 'regexp'); load('@ytt:toml', 'toml'); load('@ytt:url', 'url')";
 const DOUBLED_LIST: &str = "x = [1]\nfor _ in range(80): x = [x, x]";
 const DEEP_LIST: &str = "x = []\nfor _ in range(100000): x = [x]";
 
@@ -62,6 +63,37 @@ fn greed_runs_out_of_memory() {
         "x = []\nwhile True: x.append([x])\n1",
     ] {
         assert_stopped(&template(code), "more memory than its limit");
+    }
+}
+
+#[test]
+fn regular_expressions_are_bounded_in_size_and_work() {
+    for pattern in ["'((a{1000}){1000}){1000}'", "'a' * 1000000", "'(a?)' * 2000", r"r'\pL' * 4000"] {
+        assert_stopped(&template(&format!("regexp.match({pattern}, 'a')")), "larger than its limit");
+    }
+    // The first reads to the end of the text for each match.
+    for code in ["regexp.replace('.*b|a', 'a' * 100000, '')", "regexp.match('a[ab]{900}c', 'ab' * 100000)"] {
+        assert_stopped(&template(code), "more work than its limit");
+    }
+}
+
+#[test]
+fn a_pattern_costs_the_same_whether_or_not_it_is_cached() {
+    let program = crate::program(&template(r"regexp.replace(r'(\w+)-\pL', 'web-a', '$1')"));
+    let [cold, warm] = [(); 2].map(|()| program.render(&controller()).unwrap().fuel_spent);
+    assert_eq!(cold, warm);
+}
+
+#[test]
+fn modules_cannot_multiply_their_input() {
+    for code in [
+        "regexp.replace('.+', 'a' * 10000, '$0' * 10000)",
+        "toml.encode({'a' * 100000: [{}] * 10000})",
+        "toml.decode('a = [' + '{},' * 500000 + ']')",
+        "url.query_params_encode({'a' * 100000: [''] * 10000})",
+        "url.query_params_decode('a&' * 500000)",
+    ] {
+        assert_stopped(&template(code), "than its limit");
     }
 }
 

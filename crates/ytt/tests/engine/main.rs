@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod containment;
+mod format;
 mod reuse;
 mod snapshots;
 
