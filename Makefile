@@ -1,6 +1,6 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize bench-replace bench-fleet bench-diff bench-offline
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize differential fuzz bench-replace bench-fleet bench-diff bench-offline
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -30,6 +30,12 @@ conformance: tools ## Run the conformance suites (SUITES="layers ytt" picks some
 
 compare-kustomize: tools ## Compare replacements with kustomize's on seeded inputs
 	cargo test --locked --test cli -- --ignored --nocapture replace_against_kustomize::
+
+differential: build ## Compare overprint ytt with ytt on 20,000 seeded inputs (needs Go, or YTT=path/to/ytt)
+	tests/differential/run.py "$$(hack/reference-ytt)" "$${CARGO_TARGET_DIR:-target}/debug/overprint"
+
+fuzz: ## Fuzz each parser for ten minutes (TARGETS="yaml template" picks some)
+	hack/fuzz $(TARGETS)
 
 bench-replace: tools ## Time overprint replace beside kustomize build
 	cargo build --locked --release

@@ -1,0 +1,33 @@
+"""The departures from ytt that docs/ytt.md lists, and how each is recognised."""
+
+import re
+
+# What ytt says where Overprint may give a result instead.
+LENIENCIES = {
+    "ytt crashes": r"backtrace: goroutine|panic: |runtime error",
+    "a tab after a dash or in a block scalar": r"found a tab character where|character that cannot start any token",
+    "key=None": r"parameter \W*key\W*: got NoneType",
+    "digits that look like another base's prefix": r"invalid literal with base (16|36): [-+]?0[box]",
+}
+
+# What the input has where the results may differ.
+DIFFERENCES = {
+    "a question mark in a flow collection": r"(?m)^[^#\n]*[\[{,] ?(k: )?\?x|^ *\?x *[\],]",
+    "a line break of YAML 1.1 only": r"yaml\.decode\(.*\\xc2\\x85",
+    "a hexadecimal float": r'float\("0x1p4"\)',
+    "a dotted key in an inline TOML table": r"toml\.decode\(.*x\.w =",
+}
+
+
+def leniency(source: str, their_error: str) -> str | None:
+    if re.search(r"&n\d\s+\*n\d", source) and "did not find expected" in their_error:
+        return "accepted here: an anchor on an alias"
+    found = (name for name, pattern in LENIENCIES.items() if re.search(pattern, their_error))
+    return next((f"accepted here: {name}" for name in found), None)
+
+
+def difference(source: str, our_error: str) -> str | None:
+    if re.search(r"not TOML.*(duplicate key|cannot extend)", our_error):
+        return "documented: TOML that defines a key twice"
+    found = (name for name, pattern in DIFFERENCES.items() if re.search(pattern, source))
+    return next((f"documented: {name}" for name in found), None)
