@@ -17,6 +17,9 @@ pub struct Selection {
     /// Only the owners in this namespace, which is also that of manifests that name none [default: default]
     #[arg(short, long)]
     pub namespace: Option<String>,
+    /// The owners of all namespaces, whatever -n says
+    #[arg(short = 'A', long)]
+    pub all_namespaces: bool,
     /// Only this Workload
     #[arg(long, value_name = "NAME")]
     workload: Vec<String>,
@@ -49,10 +52,10 @@ impl Selection {
     }
 
     pub fn owners<'a>(&self, manifests: &'a Manifests) -> anyhow::Result<Vec<&'a Subject>> {
-        let in_namespace =
-            |owner: &Owner| self.namespace.as_ref().is_none_or(|namespace| namespace == owner.namespace());
+        let namespace = self.namespace.as_ref().filter(|_| !self.all_namespaces);
+        let in_namespace = |owner: &Owner| namespace.is_none_or(|namespace| namespace == owner.namespace());
         let mut owners: Vec<_> = manifests.owners().filter(|subject| in_namespace(&subject.owner)).collect();
-        let place = self.namespace.as_ref().map(|namespace| format!(" in namespace {namespace}")).unwrap_or_default();
+        let place = namespace.map(|namespace| format!(" in namespace {namespace}")).unwrap_or_default();
         ensure!(!owners.is_empty(), "the manifests hold no Workload, Deliverable or Runnable{place}: add one with -f");
         let is = |Subject { owner, .. }: &Subject, (kind, name): (OwnerKind, &String)| {
             owner.kind() == kind && owner.name() == name

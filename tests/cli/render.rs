@@ -33,6 +33,20 @@ fn a_step_that_needs_a_clusters_output_says_how_to_give_it() {
 }
 
 #[test]
+fn a_namespace_is_the_default_for_manifests_and_narrows_unless_all_are_asked_for() {
+    let owners = |args: &[&str]| {
+        let run = render(&[&["--resource", "build"], args].concat());
+        run.stdout
+            .lines()
+            .filter_map(|line| line.strip_prefix("# Workload ")?.split(',').next())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(owners(&["-n", "news"]), "news/blog");
+    assert_eq!(owners(&["-n", "news", "-A"]), "retail/shop news/blog");
+}
+
+#[test]
 fn a_given_output_feeds_the_next_step() {
     assert_snapshot!(render(&["--workload", "shop", "--set-output", "build.image=shop:1"]));
 }

@@ -9,7 +9,7 @@ use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use overprint_yaml::Pos;
 
 pub(super) use self::printer::{Printer, View};
@@ -65,17 +65,21 @@ pub fn run(Args { name, paths, view, selection, connection, limits }: Args) -> a
         out.flush()
     };
     let is_complete = if let Some(name) = name {
-        let (owner, pass, manifests) = connection.read(async |api, own_namespace| {
+        let (passes, manifests) = connection.read(async |api, own_namespace| {
             let namespace = selection.namespace.clone().unwrap_or(own_namespace);
             let proposal = Proposal { manifests: load(&namespace)?, ..Proposal::default() };
-            let owners = live::find_owners(&api, &namespace, &name).await?;
-            let owner = owners.first().with_context(|| format!("namespace {namespace} has no owner named {name}"))?;
-            let pass = live::preview_owner(api, owner, &proposal, options).await?;
-            Ok((live::subject_of(owner.node())?.owner, pass, proposal.manifests))
+            let mut passes = Vec::new();
+            for owner in live::find_owners(&api, if selection.all_namespaces { "" } else { &namespace }, &name).await? {
+                let pass = live::preview_owner(api.clone(), &owner, &proposal, options).await?;
+                passes.push((live::subject_of(owner.node())?.owner, pass));
+            }
+            Ok((passes, proposal.manifests))
         })?;
         let mut troubles = Troubles::new(&selection, &manifests).in_a_cluster();
-        show(&owner, &pass, &manifests)?;
-        troubles.add(&owner, &pass);
+        for (owner, pass) in &passes {
+            show(owner, pass, &manifests)?;
+            troubles.add(owner, pass);
+        }
         troubles.report(&assumptions)
     } else {
         let manifests = load(selection.default_namespace())?;
