@@ -19,6 +19,7 @@ use self::controller::{Controller, PATCHES, READY, REQUESTS};
 
 const STEPS: [&str; 3] = ["source", "image", "app"];
 const OVERLAY_ROUNDS: usize = 5;
+/// These two are for 1,000 Workloads or more. A smaller fleet, as for a quick try, gets its share.
 const LATENCY_SAMPLES: usize = 300;
 const UNRELATED: usize = 15_000;
 
@@ -113,12 +114,17 @@ impl Fleet {
         drop(controller);
 
         self.add_unrelated_objects().await?;
+        let unrelated = self.share_of(UNRELATED);
         let (_, crowded_peak) = self.restart().await?;
         println!("\nRequests until all were Ready: {requests}, of which {patches} applies and status writes.");
         println!("\n| Peak memory | MiB |\n|---|---|\n| Stamping the fleet | {first_peak:.0} |");
         println!("| After a restart | {restart_peak:.0} |\n| After all the edits | {busy_peak:.0} |");
-        println!("| After a restart beside {UNRELATED} unrelated Secrets and as many ConfigMaps | {crowded_peak:.0} |");
+        println!("| After a restart beside {unrelated} unrelated Secrets and as many ConfigMaps | {crowded_peak:.0} |");
         Ok(())
+    }
+
+    fn share_of(&self, count: usize) -> usize {
+        (count * self.size.min(1000)).div_ceil(1000)
     }
 
     async fn restart(&self) -> Result<(Controller, f64)> {
@@ -207,7 +213,7 @@ impl Fleet {
         };
         let (mut ours, mut bare) = (Vec::new(), Vec::new());
         let edits = async {
-            for edition in 1..=LATENCY_SAMPLES {
+            for edition in 1..=self.share_of(LATENCY_SAMPLES) {
                 let (started, wanted) = (Instant::now(), format!("EDITION={edition}"));
                 self.admin.send(&Write::apply(&workload("fleet", 0, edition))).await?;
                 while versions.next().await.context("the watch ended")??.data.unwrap_or_default()["env"] != wanted {}
@@ -227,7 +233,7 @@ impl Fleet {
 
     async fn add_unrelated_objects(&self) -> Result<()> {
         let objects = ["Secret", "ConfigMap"].into_iter().flat_map(|kind| {
-            (0..UNRELATED).map(move |number| {
+            (0..self.share_of(UNRELATED)).map(move |number| {
                 let metadata = json!({"namespace": "default", "name": format!("unrelated-{number}")});
                 json!({"apiVersion": "v1", "kind": kind, "metadata": metadata, "data": {"text": "abcd".repeat(512)}})
             })

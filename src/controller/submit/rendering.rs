@@ -95,6 +95,7 @@ mod tests {
         yaml_serde::from_str(yaml).unwrap()
     }
 
+    /// Objects in clusters carry this digest. Changing it would rewrite them all, and restart what copies annotations.
     #[test]
     fn the_digest_ignores_the_order_of_keys_and_never_changes() {
         let expected = "sha256:43258cff783fe7036d8a43033f830adfc60ec037382473548ac742b888292777";
