@@ -179,7 +179,7 @@ fn ord(_: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
 fn range(_: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
     let bound = |value: &Value| match value.expect_int()? {
         number if i32::try_from(number).is_ok() => Ok(number),
-        number => Err(Error::new(format!("{number} out of range"))),
+        number => Err(Error::new("argument out of range").with_subject(number.to_string())),
     };
     let (start, stop, step) = match args.with_optional()? {
         ([stop], [None, _]) => (0, bound(stop)?, 1),

@@ -95,7 +95,7 @@ impl Pattern {
             return Err(too_large());
         }
         // Ignoring case visits every character of a class, and `[\D]` has a million.
-        let folded_classes = if ignores_case { wide_classes + pattern.matches("[^").count() } else { 0 };
+        let folded_classes = if ignores_case { wide_classes } else { 0 };
         budget.spend(10_000 * wide_classes + FOLDING_COST * folded_classes)?;
         // Anchored after this prefix, a match starts between characters. It is group 1.
         let mut parser = regex_syntax::ParserBuilder::new().utf8(false).build();

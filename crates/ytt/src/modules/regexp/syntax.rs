@@ -16,7 +16,7 @@ pub(super) struct Translation {
     pub pattern: String,
     /// The name of each capturing group, or an empty one. Unlike the library, Go lets names repeat.
     pub groups: Vec<String>,
-    /// Classes that take Unicode's tables to build, which is slow, and far slower if letter case is to be ignored.
+    /// Classes with much of Unicode in them. They are slow to build, and far slower if letter case is to be ignored.
     pub wide_classes: usize,
     pub ignores_case: bool,
 }
@@ -221,6 +221,7 @@ impl<'a> Reader<'a> {
 
     fn member(&mut self) -> Step<()> {
         let start = self.rest;
+        self.out.wide_classes += usize::from([r"\D", r"\S", r"\W", "[:^"].iter().any(|rest| start.starts_with(rest)));
         if self.eat("[:") {
             self.eat("^");
             let name = self.run(|c| c.is_ascii_alphabetic());
