@@ -1,3 +1,9 @@
+# Overlays live here. Whoever can write ConfigMaps in it is an author of the template.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: platform
+---
 apiVersion: v1
 kind: ConfigMap
 metadata:

@@ -42,12 +42,6 @@ spec:
       kind: ClusterTemplate
       name: deployment
 ---
-# Overlays live here. Whoever can write ConfigMaps in it is an author of the template.
-apiVersion: v1
-kind: Namespace
-metadata:
-  name: platform
----
 # A team's namespace, and the account as which Overprint stamps the team's objects.
 apiVersion: v1
 kind: Namespace
