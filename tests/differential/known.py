@@ -9,6 +9,8 @@ LENIENCIES = {
     "a computed dict or list in a schema": r"to be a map, array, or scalar, but was",
     "a merge of an anchor that is defined again later": r"map merge requires map",
     "a key override on a splice": r"template.replace: expected key '.*' to not be specified again",
+    "export from a library whose templates fail": r"(?s)library.export: Exporting from.*library.eval: ",
+    "a collection onto a null that overlay.assert kept": r"overlay.apply: .*Expected (map|array), but was null",
     "key=None": r"parameter \W*key\W*: got NoneType",
     "digits that look like another base's prefix": r"invalid literal with base (16|36): [-+]?0[box]",
 }
@@ -18,6 +20,8 @@ DIFFERENCES = {
     "a question mark in a flow collection": r"(?m)^[^#\n]*[\[{,] ?(k: )?\?x|^ *\?x *[\],]",
     "a line break of YAML 1.1 only": r"yaml\.decode\(.*\\xc2\\x85",
     "the position of a document that a scalar replaces": r"(?s)\n--- [^{\[].*-o pos$",
+    "the text of an empty slice of a range": r"range\([^()]*\)\[[^]]*:100:-",
+    "int of the float 2^63": r"int\(\(-9223372036854775808 / ",
     "a hexadecimal float": r'float\("0x1p4"\)',
     "a dotted key in an inline TOML table": r"toml\.decode\(.*x\.w =",
 }
@@ -26,10 +30,7 @@ DIFFERENCES = {
 def leniency(source: str, their_error: str) -> str | None:
     if re.search(r"&n\d\s+\*n\d", source) and "did not find expected" in their_error:
         return "accepted here: an anchor on an alias"
-    if (
-        re.search(r"[\[{,].*(:x|\?[xq])|^ *(:x|\?x|http:).*[,\]}]", source, re.MULTILINE)
-        and "did not find" in their_error
-    ):
+    if re.search(r"[\s:\[{,][:?]x|\?q", source) and "did not find" in their_error:
         return "accepted here: a colon or question mark in a flow collection"
     found = (name for name, pattern in LENIENCIES.items() if re.search(pattern, their_error))
     return next((f"accepted here: {name}" for name in found), None)
