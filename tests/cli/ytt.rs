@@ -8,20 +8,10 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{Run, overprint_in};
+use crate::support::{Run, folder_with, overprint_in};
 
 const SCHEMA: &str = "#@data/values-schema\n---\nname: shop\nreplicas: 1\n";
 const APP: &str = "#@ load('@ytt:data', 'data')\n#@ if data.values.replicas > 1:\n--- #@ data.values\n#@ end\n";
-
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, content) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-    folder
-}
 
 fn ytt(folder: &TempDir, arguments: &str) -> Run {
     overprint_in(folder, &["ytt"].into_iter().chain(arguments.split(' ')).collect::<Vec<_>>(), "")
@@ -40,7 +30,7 @@ fn assert_refused(run: Run, cause: &str) {
 
 #[test]
 fn a_link_named_ytt_is_ytt() {
-    let folder = folder(&[("app.yml", "sum: #@ 1 + 1\n")]);
+    let folder = folder_with(&[("app.yml", "sum: #@ 1 + 1\n")]);
     let link = folder.path().join("ytt");
     symlink(env!("CARGO_BIN_EXE_overprint"), &link).unwrap();
     let run = |arguments: &[&str]| {
@@ -66,27 +56,28 @@ fn files_as_users_save_them_render_as_clean_ones() {
     ];
     for save in savings {
         let (schema, app, values) = (save(SCHEMA), save(APP), save("name: магазин\nreplicas: 3\n"));
-        let folder = folder(&[("in/schema.yml", &schema), ("in/app.yml", &app), ("values.yml", &values)]);
+        let folder = folder_with(&[("in/schema.yml", &schema), ("in/app.yml", &app), ("values.yml", &values)]);
         assert_prints(ytt(&folder, "-f in --data-values-file values.yml"), "name: магазин\nreplicas: 3\n");
     }
 }
 
 #[test]
 fn a_values_file_pasted_from_a_page_is_refused_with_the_cause() {
-    let folder = folder(&[("fenced.yml", "```yaml\nname: a\n```\n"), ("spaced.yml", "replicas: 2\nname:\u{a0}a\n")]);
+    let folder =
+        folder_with(&[("fenced.yml", "```yaml\nname: a\n```\n"), ("spaced.yml", "replicas: 2\nname:\u{a0}a\n")]);
     assert_refused(ytt(&folder, "--data-values-file fenced.yml"), "Markdown fence");
     assert_refused(ytt(&folder, "--data-values-file spaced.yml"), "non-breaking space");
 }
 
 #[test]
 fn an_error_in_a_flag_points_at_the_flag() {
-    let folder = folder(&[("schema.yml", SCHEMA)]);
+    let folder = folder_with(&[("schema.yml", SCHEMA)]);
     insta::assert_snapshot!(ytt(&folder, "-f schema.yml -v replicas=3"));
 }
 
 #[test]
 fn symlinks_are_followed_only_where_allowed() {
-    let folder = folder(&[("outside/a.yml", "a: 1\n"), ("in/b.yml", "b: 1\n")]);
+    let folder = folder_with(&[("outside/a.yml", "a: 1\n"), ("in/b.yml", "b: 1\n")]);
     symlink("../outside/a.yml", folder.path().join("in/a.yml")).unwrap();
     assert_refused(ytt(&folder, "-f in"), "--allow-symlink-destination");
     assert_refused(ytt(&folder, "-f in --allow-symlink-destination in"), "is a symlink");
@@ -97,7 +88,7 @@ fn symlinks_are_followed_only_where_allowed() {
 #[test]
 fn an_output_folder_gets_one_file_per_template() {
     let folder =
-        folder(&[("in/sub/a.yml", "a: #@ 1\n"), ("in/b.txt", "(@= 'b' @)"), ("in/none.yml", ""), ("out/old", "")]);
+        folder_with(&[("in/sub/a.yml", "a: #@ 1\n"), ("in/b.txt", "(@= 'b' @)"), ("in/none.yml", ""), ("out/old", "")]);
     assert_prints(ytt(&folder, "-f in --output-files ./out"), "creating: out/b.txt\ncreating: out/sub/a.yml\n");
     assert_eq!(fs::read_to_string(folder.path().join("out/sub/a.yml")).unwrap(), "a: 1\n");
     assert!(folder.path().join("out/old").exists());
@@ -107,8 +98,12 @@ fn an_output_folder_gets_one_file_per_template() {
 
 #[test]
 fn nothing_is_overwritten_or_emptied_by_mistake() {
-    let folder =
-        folder(&[("one/a.yml", "a: 1\n"), ("two/a.yml", "a: 2\n"), ("bad.yml", "a: #@ fail('no')\n"), ("out/old", "")]);
+    let folder = folder_with(&[
+        ("one/a.yml", "a: 1\n"),
+        ("two/a.yml", "a: 2\n"),
+        ("bad.yml", "a: #@ fail('no')\n"),
+        ("out/old", ""),
+    ]);
     assert_refused(
         ytt(&folder, "-f one -f two --dangerous-emptied-output-directory out"),
         "both be written to 'a.yml'",
@@ -121,7 +116,7 @@ fn nothing_is_overwritten_or_emptied_by_mistake() {
 
 #[test]
 fn json_refuses_what_it_cannot_hold() {
-    assert_refused(ytt(&folder(&[("a.yml", "a: 1\n---\nb: .inf\n")]), "-f a.yml -o json"), "a.yml:3");
+    assert_refused(ytt(&folder_with(&[("a.yml", "a: 1\n---\nb: .inf\n")]), "-f a.yml -o json"), "a.yml:3");
 }
 
 #[test]
@@ -147,7 +142,7 @@ fn a_file_can_come_from_a_url() {
 
 #[test]
 fn the_limits_can_be_set() {
-    let folder = folder(&[("a.yml", "count: #@ len([n for n in range(100000)])\n")]);
+    let folder = folder_with(&[("a.yml", "count: #@ len([n for n in range(100000)])\n")]);
     assert_prints(ytt(&folder, "-f a.yml"), "count: 100000\n");
     assert_refused(ytt(&folder, "-f a.yml --render-fuel 1000"), "limit of 1000 steps");
     assert_refused(ytt(&folder, "-f a.yml --render-memory-mib 1"), "limit of 1 MiB");

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use crate::meter::MeteredVec;
-use crate::{Map, Pos, Text};
+use crate::{Map, Pos, Text, deeper};
 
 /// A YAML value. Equality is that of the data: positions and the order of map keys do not count.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,7 +51,7 @@ impl Item {
 
 impl PartialEq for Item {
     fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
+        if self.value.is_collection() { deeper(|| self.value == other.value) } else { self.value == other.value }
     }
 }
 
@@ -102,6 +102,15 @@ impl Node {
             Self::Map(map) if place < map.len() => Some(Arc::make_mut(map).item_mut(place)),
             Self::Seq(items) => Arc::make_mut(items).get_mut(place),
             _ => None,
+        }
+    }
+
+    /// Whether both are the very same collection, rather than equal ones.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Map(left), Self::Map(right)) => Arc::ptr_eq(left, right),
+            (Self::Seq(left), Self::Seq(right)) => Arc::ptr_eq(left, right),
+            _ => false,
         }
     }
 

@@ -60,10 +60,8 @@ fn convert_struct(budget: &Budget, fields: &Struct, depth: usize) -> Result<Node
     for (place, entry) in fields.source().iter().enumerate() {
         let Some(value) = fields.evaluated_at(place) else { continue };
         let converted = convert(budget, value, depth)?;
-        let is_unchanged = match (&converted, &entry.item.value) {
-            (Node::Map(new), Node::Map(old)) => std::sync::Arc::ptr_eq(new, old),
-            (new, old) => !new.is_collection() && new == old,
-        };
+        let old = &entry.item.value;
+        let is_unchanged = if converted.is_collection() { converted.is_shared_with(old) } else { converted == *old };
         if !is_unchanged && let Some(item) = node.child_mut(place) {
             item.value = converted;
         }

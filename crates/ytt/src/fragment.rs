@@ -53,15 +53,14 @@ impl Fragment {
         self.kind.is_from_module
     }
 
-    /// Changes the content, here and in each fragment that this was read from.
+    /// Changes the content, here and in each fragment that this was read from and is still part of.
     pub fn overwrite(&self, node: Node) {
-        self.node.replace(node);
-        let mut changed = self;
+        let (mut changed, mut old) = (self, self.node.replace(node));
         while let Some((parent, place)) = changed.parent.as_ref().and_then(|parent| parent.first()) {
-            if let Some(item) = parent.node.borrow_mut().child_mut(*place) {
-                item.value = changed.node();
-            }
-            changed = parent;
+            let mut whole = parent.node();
+            let Some(item) = whole.child_mut(*place).filter(|item| item.value.is_shared_with(&old)) else { return };
+            item.value = changed.node();
+            (changed, old) = (parent, parent.node.replace(whole));
         }
     }
 
