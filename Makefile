@@ -1,6 +1,6 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize differential fuzz bench-replace bench-fleet bench-diff bench-offline
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize differential fuzz bench bench-ytt bench-replace bench-fleet bench-diff bench-offline
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -37,17 +37,25 @@ differential: build ## Compare overprint ytt with ytt on 20,000 seeded inputs (n
 fuzz: ## Fuzz each parser for ten minutes (TARGETS="yaml template" picks some)
 	hack/fuzz $(TARGETS)
 
+bench: bench-ytt bench-replace bench-offline bench-diff bench-fleet ## Measure every row of docs/performance.md (needs Go, or YTT=path/to/ytt)
+
+CASES ?= $(or $(CONFORMANCE),../shared/conformance)/real
+
+bench-ytt: ## Time stamps and overprint ytt beside ytt, on its own cases and those in CASES
+	benches/inputs.py target/bench-cases
+	YTT="$$(hack/reference-ytt)" cargo bench --locked --quiet --bench ytt -- $(CASES) target/bench-cases
+
 bench-replace: tools ## Time overprint replace beside kustomize build
 	cargo build --locked --release
 	PATH="$(CURDIR)/.tools/bin:$$PATH" benches/replace.py "$${CARGO_TARGET_DIR:-target}/release/overprint"
 
-bench-diff: tools ## Time overprint diff on a fleet beside one ytt process per stamp (YTT=ytt)
+bench-diff: tools ## Time overprint diff on a fleet beside one ytt process per stamp
 	cargo build --locked --release
-	hack/cluster run benches/diff.py "$${CARGO_TARGET_DIR:-target}/release/overprint" "$${YTT:-ytt}"
+	hack/cluster run benches/diff.py "$${CARGO_TARGET_DIR:-target}/release/overprint" "$$(hack/reference-ytt)"
 
-bench-offline: ## Time render, explain, lint and test on the catalog beside one ytt process per stamp (YTT=ytt)
+bench-offline: ## Time render, explain, lint and test on the catalog beside one ytt process per stamp
 	cargo build --locked --release
-	benches/offline.py "$${CARGO_TARGET_DIR:-target}/release/overprint" "$${YTT:-ytt}" "$${CONFORMANCE:-../shared/conformance}"
+	benches/offline.py "$${CARGO_TARGET_DIR:-target}/release/overprint" "$$(hack/reference-ytt)" "$${CONFORMANCE:-../shared/conformance}"
 
 bench-fleet: tools ## Time a fleet beside a bare client, and measure its memory (WORKLOADS=1000)
 	cargo bench --locked --bench fleet --no-run
@@ -66,7 +74,7 @@ check-generated: ## Fail if the chart's CRDs or config/ are stale (a test does s
 	hack/generate --check
 
 # On Linux the binary is static, so that it runs on any distribution and in an empty image.
-STATIC = $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
+STATIC = $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static -C relocation-model=static)
 
 release: ## Build an optimised dist/overprint
 	cargo rustc --locked --release --bin overprint -- $(STATIC)
