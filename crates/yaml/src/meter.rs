@@ -2,13 +2,19 @@
 //!
 //! A render runs on one thread, so the difference between two readings is what that render keeps alive.
 
-use std::cell::Cell;
+use std::any::Any;
+use std::cell::{Cell, RefCell};
 use std::ops::{Deref, DerefMut};
 
 /// What one collection costs besides its items: the box that shares it, and the allocator's rounding.
 const COLLECTION_OVERHEAD: usize = 80;
 
+/// Vectors that are nested deeper than this are dropped later, by the outermost one, to bound the stack.
+const MAX_DROP_DEPTH: u32 = 32;
+
 thread_local! {
+    static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
+    static LEFT_TO_DROP: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
     static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
 }
 
@@ -47,7 +53,7 @@ impl Drop for Charge {
 
 /// A vector whose capacity is metered, and which can be dropped however deeply it nests.
 #[derive(Debug, PartialEq)]
-pub struct MeteredVec<T>(Vec<T>);
+pub struct MeteredVec<T: 'static>(Vec<T>);
 
 impl<T> MeteredVec<T> {
     pub fn new() -> Self {
@@ -130,8 +136,22 @@ impl<T> DerefMut for MeteredVec<T> {
 impl<T> Drop for MeteredVec<T> {
     fn drop(&mut self) {
         release(self.footprint());
-        if !self.0.is_empty() {
-            stacker::maybe_grow(32 << 10, 1 << 20, || self.0.clear());
+        let depth = DROP_DEPTH.get();
+        if depth >= MAX_DROP_DEPTH {
+            let _ = LEFT_TO_DROP.try_with(|left| left.borrow_mut().push(Box::new(std::mem::take(&mut self.0))));
+            return;
         }
+        DROP_DEPTH.set(depth + 1);
+        self.0.clear();
+        if depth == 0 {
+            drop_what_is_left();
+        }
+        DROP_DEPTH.set(depth);
+    }
+}
+
+fn drop_what_is_left() {
+    while let Ok(Some(items)) = LEFT_TO_DROP.try_with(|left| left.borrow_mut().pop()) {
+        drop(items);
     }
 }
