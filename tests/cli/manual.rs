@@ -37,12 +37,12 @@ fn each_recipe_of_the_cookbook_changes_what_it_shows() {
 }
 
 #[test]
-fn the_sessions_in_the_cli_manual_print_what_it_shows() {
+fn the_transcripts_in_the_cli_manual_print_what_it_shows() {
     let page = read("docs/cli.md");
-    let sessions: Vec<_> =
+    let transcripts: Vec<_> =
         blocks(&page).iter().filter_map(|(_, text)| text.strip_prefix("$ overprint ")?.split_once('\n')).collect();
-    assert!(sessions.len() > 2);
-    for (command, expected) in sessions {
+    assert!(transcripts.len() > 2);
+    for (command, expected) in transcripts {
         let run = overprint_in(format!("{ROOT}/tests/data/repo"), &command.split(' ').collect::<Vec<_>>(), "");
         assert_eq!(run.stdout + &run.stderr, expected, "{command}");
     }

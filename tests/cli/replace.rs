@@ -46,9 +46,9 @@ fn rows<const N: usize>(header: &str) -> Vec<[&str; N]> {
 
 #[test]
 fn the_manuals_commands_print_what_it_shows_also_under_kustomize() {
-    let (folder, sessions) = (manual_files(), blocks("console"));
-    assert_eq!(sessions.len(), 3);
-    for (command, expected) in sessions {
+    let (folder, transcripts) = (manual_files(), blocks("console"));
+    assert_eq!(transcripts.len(), 3);
+    for (command, expected) in transcripts {
         let mut words = command.split(' ').skip(1);
         let mut process = Command::new(words.next().unwrap());
         let output = process.args(words).current_dir(&folder).env("PATH", path_with_tools()).output();

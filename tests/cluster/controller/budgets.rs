@@ -30,7 +30,7 @@ fn a_flag_sets_how_much_a_rendering_may_take() {
     let cluster = Cluster::new();
     one_step(&cluster, "web", &settings("web"));
     cluster.apply(&overlay("web", BUSY));
-    cluster.apply(&workload("shop", "web", "1000"));
+    cluster.apply(&workload("shop", "web", "100"));
     let controller = cluster.controller_with(&["--render-fuel=100000"]);
     cluster.expect_condition("Workload/shop", "{type: Ready, reason: TemplateStampFailure}");
     drop(controller);
