@@ -70,6 +70,13 @@ fn a_values_file_pasted_from_a_page_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_file_that_is_passed_over_for_its_extension_is_named() {
+    let run = ytt(&folder_with(&[("app.YAML", "a: 1\n")]), "-f app.YAML");
+    assert!(run.stderr.contains("'app.YAML' is not rendered"), "{run}");
+    assert_prints(run, "");
+}
+
+#[test]
 fn an_error_in_a_flag_points_at_the_flag() {
     let folder = folder_with(&[("schema.yml", SCHEMA)]);
     insta::assert_snapshot!(ytt(&folder, "-f schema.yml -v replicas=3"));

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::bail;
 use clap::{CommandFactory, Parser};
 use overprint_yaml::{Item, Node};
-use overprint_ytt::{Diagnostic, ErrorKind, Limits, Options, Program, Rendering, Request, YTT_VERSION};
+use overprint_ytt::{Diagnostic, ErrorKind, File, FileKind, Limits, Options, Program, Rendering, Request, YTT_VERSION};
 
 pub use flags::Args;
 
@@ -93,6 +93,7 @@ fn template(flags: &Template) -> anyhow::Result<()> {
     };
     let program = Program::new(files, options);
     let request = Request { values, limits: flags.limits.over(Limits::CLI), print: Some(print), ..Request::default() };
+    warn_of_upper_case_extensions(&program);
     if flags.debug {
         debug(&program, &request);
     }
@@ -134,6 +135,19 @@ fn evaluate(flags: &Template, program: &Program, request: &Request) -> Result<Ou
         program.data_values(request).map(Outcome::Inspected)
     } else {
         program.render(request).map(Outcome::Rendered)
+    }
+}
+
+/// ytt passes over `app.YAML` in silence.
+fn warn_of_upper_case_extensions(program: &Program) {
+    let is_passed_over = |file: &&File| {
+        FileKind::of(&file.path) == FileKind::Data
+            && file.kind == FileKind::Data
+            && FileKind::of(&file.path.to_lowercase()).is_yaml()
+    };
+    for file in program.root_files().filter(is_passed_over) {
+        let path = terminal::one_line(&file.path);
+        terminal::warning(format_args!("'{path}' is not rendered, because its extension is not in lower case"));
     }
 }
 
