@@ -195,9 +195,4 @@ impl RenderJob {
     pub fn run(&self, options: &RenderOptions) -> Result<Rendered, RenderError> {
         self.template.render(&self.context, options)
     }
-
-    /// Whether it runs no ytt and no replacements.
-    pub fn is_light(&self) -> bool {
-        self.template.flaw().is_some() || self.template.layers.iter().all(|layer| layer.kind == LayerKind::Object)
-    }
 }

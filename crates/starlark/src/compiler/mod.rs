@@ -9,7 +9,7 @@ mod resolve;
 mod source;
 mod token;
 
-use overprint_yaml::{Pos, Text};
+use overprint_yaml::Text;
 
 pub use lexer::is_identifier;
 pub use source::{Operands, Source};
@@ -33,13 +33,5 @@ impl Module {
     /// The names that other modules may load.
     pub fn exports(&self) -> impl Iterator<Item = &Text> {
         self.globals.iter().filter(|global| global.is_exported).map(|global| &global.name)
-    }
-
-    /// The path and place of each `load` that is not inside a block.
-    pub fn loads(&self) -> impl Iterator<Item = (&Text, Pos)> {
-        self.body.iter().filter_map(|statement| match &statement.kind {
-            ast::StmtKind::Load { path, .. } => Some((path, statement.pos)),
-            _ => None,
-        })
     }
 }

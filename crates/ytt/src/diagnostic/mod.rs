@@ -169,6 +169,9 @@ impl fmt::Display for Path<'_> {
     }
 }
 
+/// The most errors that one check gathers.
+pub(crate) const MAX_VIOLATIONS: usize = 1000;
+
 /// Several errors from one check, as one.
 pub(crate) fn all_or_ok(mut errors: Vec<Error>) -> overprint_starlark::Result<()> {
     if errors.is_empty() {

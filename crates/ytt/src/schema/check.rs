@@ -6,9 +6,7 @@ use overprint_starlark::{Budget, Error, Result};
 use overprint_yaml::{Item, Map, Node, Pos, deeper};
 
 use super::{Shape, Type, invalid};
-use crate::diagnostic::{Path, all_or_ok, key_text};
-
-const MAX_VIOLATIONS: usize = 1000;
+use crate::diagnostic::{MAX_VIOLATIONS, Path, all_or_ok, key_text};
 
 impl Type {
     /// Reports every violation, and fills in the defaults even so. `given_at` places values that have no position.

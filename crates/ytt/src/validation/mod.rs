@@ -9,11 +9,9 @@ pub(crate) use check::Check;
 
 use crate::annotation::{Annotation, Name, Notes};
 use crate::convert::to_node;
-use crate::diagnostic::{Path, all_or_ok};
+use crate::diagnostic::{MAX_VIOLATIONS, Path, all_or_ok};
 use crate::fragment::Fragment;
 use crate::schema::Type;
-
-const MAX_VIOLATIONS: usize = 1000;
 
 pub(crate) struct Validation {
     pos: Pos,
