@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::future::Future;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -130,7 +131,9 @@ subjects: [{{kind: ServiceAccount, name: default}}]
 impl Drop for Cluster {
     fn drop(&mut self) {
         if Arc::strong_count(&self.plane) > 1 {
-            self.delete_leftovers();
+            // A second panic would abort the process, and with it the report of every test.
+            let cleaned = catch_unwind(AssertUnwindSafe(|| self.delete_leftovers()));
+            assert!(cleaned.is_ok() || std::thread::panicking(), "cannot clean up after the test");
         }
     }
 }
