@@ -19,7 +19,7 @@ pub struct Write {
 
 impl Write {
     pub fn apply(object: &Value) -> Self {
-        let path = format!("{}?fieldManager=bench&force=true", path_of(object));
+        let path = format!("{}?fieldManager=bench&force=true&fieldValidation=Ignore", path_of(object));
         Self { path, content_type: "application/apply-patch+yaml", body: object.to_string() }
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::anyhow;
+use futures::{Stream, TryStreamExt, stream};
 use http::HeaderValue;
 use overprint_yaml::Node;
 use serde::Deserialize;
@@ -12,7 +13,8 @@ use crate::controller::cluster::{ApiError, Discovery, Request, Resource, escape,
 use crate::controller::submit::schema::Schemas;
 use crate::controller::{Kind, Object};
 
-const PAGE: usize = 500;
+/// Small enough that work on the first page starts early, while the server decodes the next.
+const PAGE: usize = 250;
 
 pub struct Api {
     client: kube::Client,
@@ -73,8 +75,31 @@ impl Api {
         &self,
         resource: &Resource,
         namespace: &str,
-        (parameter, selector): (&str, &str),
+        selector: (&str, &str),
     ) -> Result<Vec<Arc<Live>>, ApiError> {
+        self.pages(resource, namespace, selector).try_concat().await
+    }
+
+    /// The same, a page at a time.
+    pub(super) fn pages<'a>(
+        &'a self,
+        resource: &Resource,
+        namespace: &str,
+        (parameter, selector): (&str, &str),
+    ) -> impl Stream<Item = Result<Vec<Arc<Live>>, ApiError>> + use<'a> {
+        let first = format!("{}?limit={PAGE}&{parameter}={}", resource.collection(namespace), escape(selector));
+        stream::try_unfold(Some(first.clone()), move |target| {
+            let first = first.clone();
+            async move {
+                let Some(target) = target else { return Ok(None) };
+                let (objects, token) = self.page(target).await?;
+                Ok(Some((objects, (!token.is_empty()).then(|| format!("{first}&continue={}", escape(&token))))))
+            }
+        })
+    }
+
+    /// Gives also the token for the next page, which is empty after the last.
+    async fn page(&self, target: String) -> Result<(Vec<Arc<Live>>, String), ApiError> {
         #[derive(Deserialize)]
         struct Page<'a> {
             metadata: Continuation,
@@ -86,29 +111,10 @@ impl Api {
             #[serde(default)]
             r#continue: String,
         }
-        let first = format!("{}?limit={PAGE}&{parameter}={}", resource.collection(namespace), escape(selector));
-        let (mut objects, mut target) = (Vec::new(), first.clone());
-        loop {
-            let reply = self.send(Request::get(target), None).await?;
-            let Page { metadata, items } = serde_json::from_str(&reply)?;
-            for item in items.unwrap_or_default() {
-                objects.push(Live::parse(item.get())?);
-            }
-            if metadata.r#continue.is_empty() {
-                return Ok(objects);
-            }
-            target = format!("{first}&continue={}", escape(&metadata.r#continue));
-        }
-    }
-
-    /// Lists one of Overprint's own kinds.
-    pub(super) async fn list_own(
-        &self,
-        kind: Kind,
-        namespace: &str,
-        selector: (&str, &str),
-    ) -> anyhow::Result<Vec<Arc<Live>>> {
-        self.list(&kind.resource(), namespace, selector).await.map_err(|error| cannot_read(kind, &error))
+        let reply = self.send(Request::get(target), None).await?;
+        let Page { metadata, items } = serde_json::from_str(&reply)?;
+        let objects = items.into_iter().flatten().map(|item| Live::parse(item.get())).collect::<Result<_, _>>()?;
+        Ok((objects, metadata.r#continue))
     }
 }
 

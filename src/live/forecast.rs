@@ -1,10 +1,12 @@
 //! What the controller would do for each owner, and then for the owners that those stamp.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::pin::pin;
 use std::sync::Arc;
 
-use futures::{StreamExt, stream};
+use futures::{Stream, StreamExt};
 use overprint_yaml::Node;
+use tokio::task::JoinSet;
 
 use super::effect::{Action, Effect};
 use super::owners::{LiveOwner, OwnerName, subject_of};
@@ -47,31 +49,44 @@ struct Due {
     secrets: Secrets,
 }
 
+/// The `proposed` owners stand in for their namesakes among the `listed`, whose passes start as their pages come.
 /// `progress` is told how many passes are done, and how many are known to be needed.
 pub async fn forecast(
     stage: &Arc<Stage>,
     proposal: &Proposal,
-    owners: Vec<LiveOwner>,
+    proposed: Vec<LiveOwner>,
+    listed: impl Stream<Item = anyhow::Result<Vec<LiveOwner>>>,
     progress: impl Fn(usize, usize),
 ) -> anyhow::Result<Vec<OwnerForecast>> {
     let first =
         |owner: LiveOwner| Due { is_deleted: proposal.deletes(&owner.name()), owner, secrets: Secrets::default() };
     let by_name = |due: Due| (due.owner.name(), due);
-    let mut round: BTreeMap<_, _> = owners.into_iter().map(first).map(by_name).collect();
-    let mut forecasts = BTreeMap::new();
-    let (mut done, mut total) = (0, 0);
+    let mut round: BTreeMap<_, _> = proposed.into_iter().map(first).map(by_name).collect();
+    let replaced: BTreeSet<_> = round.keys().cloned().collect();
+    let mut listed = pin!(listed.fuse());
+    let (mut forecasts, mut running, mut done) = (BTreeMap::new(), JoinSet::new(), 0);
     for _ in 0..MAX_ROUNDS {
-        total += round.len();
-        let start = |due| tokio::spawn(forecast_one(stage.clone(), due, !proposal.is_empty()));
-        let mut passes =
-            stream::iter(std::mem::take(&mut round).into_values()).map(start).buffer_unordered(CONCURRENCY);
-        while let Some(finished) = passes.next().await {
-            let (forecast, stamped_owners) = finished?;
-            stage.check()?;
-            round.extend(stamped_owners.into_iter().map(by_name));
-            forecasts.insert(forecast.owner.clone(), forecast);
-            done += 1;
-            progress(done, total);
+        let mut waiting: VecDeque<_> = std::mem::take(&mut round).into_values().collect();
+        loop {
+            while running.len() < CONCURRENCY
+                && let Some(due) = waiting.pop_front()
+            {
+                running.spawn(forecast_one(stage.clone(), due, !proposal.is_empty()));
+            }
+            tokio::select! {
+                Some(page) = listed.next() => {
+                    waiting.extend(page?.into_iter().filter(|owner| !replaced.contains(&owner.name())).map(first));
+                }
+                Some(finished) = running.join_next() => {
+                    let (forecast, stamped_owners) = finished?;
+                    stage.check()?;
+                    round.extend(stamped_owners.into_iter().map(by_name));
+                    forecasts.insert(forecast.owner.clone(), forecast);
+                    done += 1;
+                }
+                else => break,
+            }
+            progress(done, done + running.len() + waiting.len());
         }
     }
     Ok(forecasts.into_values().collect())

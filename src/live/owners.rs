@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use futures::future::try_join_all;
+use futures::{Stream, StreamExt, TryStreamExt, stream};
 use overprint_yaml::{Map, Node};
 use serde::Serialize;
 
-use super::api::{Api, Live, labels};
+use super::api::{Api, Live, cannot_read, labels};
 use crate::api::{OwnerKind, keys};
 use crate::controller::Kind;
 use crate::offline::{Resource, Subject};
@@ -67,10 +67,9 @@ pub fn subject_of(mut owner: Node) -> anyhow::Result<Subject> {
     }
 }
 
-/// The owners with these labels, in one namespace or, given none, in all.
-pub async fn list_owners(api: &Api, namespace: &str, selector: &str) -> anyhow::Result<Vec<LiveOwner>> {
-    let lists = try_join_all(OwnerKind::ALL.map(|kind| list(api, kind, namespace, labels(selector)))).await?;
-    Ok(lists.concat())
+/// The owners with these labels, in one namespace or, given none, in all, a page at a time.
+pub fn list_owners(api: &Api, namespace: &str, selector: &str) -> impl Stream<Item = anyhow::Result<Vec<LiveOwner>>> {
+    stream::select_all(OwnerKind::ALL.map(|kind| pages(api, kind, namespace, labels(selector)).boxed()))
 }
 
 /// The owners that `NAME` or `KIND/NAME` stands for. A bare name is of the first kind that has it.
@@ -85,8 +84,9 @@ pub async fn find_owners(api: &Api, namespace: &str, text: &str) -> anyhow::Resu
         }
     };
     let escaped = name.replace('\\', "\\\\").replace(',', "\\,").replace('=', "\\=");
+    let selector = format!("metadata.name={escaped}");
     for kind in &kinds {
-        let owners = list(api, *kind, namespace, ("fieldSelector", &format!("metadata.name={escaped}"))).await?;
+        let owners = pages(api, *kind, namespace, ("fieldSelector", &selector)).try_concat().await?;
         if !owners.is_empty() {
             return Ok(owners);
         }
@@ -98,7 +98,13 @@ pub async fn find_owners(api: &Api, namespace: &str, text: &str) -> anyhow::Resu
     }
 }
 
-async fn list(api: &Api, kind: OwnerKind, namespace: &str, selector: (&str, &str)) -> anyhow::Result<Vec<LiveOwner>> {
-    let listed = api.list_own(Kind::Owner(kind), namespace, selector).await?;
-    Ok(listed.into_iter().map(|live| LiveOwner { kind, live }).collect())
+fn pages<'a>(
+    api: &'a Api,
+    kind: OwnerKind,
+    namespace: &str,
+    selector: (&str, &str),
+) -> impl Stream<Item = anyhow::Result<Vec<LiveOwner>>> + use<'a> {
+    api.pages(&Kind::Owner(kind).resource(), namespace, selector)
+        .map_ok(move |page| page.into_iter().map(|live| LiveOwner { kind, live }).collect())
+        .map_err(move |error| cannot_read(Kind::Owner(kind), &error))
 }

@@ -9,7 +9,7 @@ use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt, stream};
 use overprint_yaml::Node;
 
-use super::api::{Api, Live, labels};
+use super::api::{Api, Live, cannot_read, labels};
 use super::owners::{LiveOwner, OwnerName};
 use crate::api::{self, OwnerKind, TemplateKind};
 use crate::controller::Kind;
@@ -105,7 +105,10 @@ impl Proposal {
     /// The cluster's blueprints and templates, and the ConfigMaps that they select, with the proposal laid over them.
     /// Gives also the proposal's ConfigMaps that no template selects.
     pub async fn catalog(&self, api: &Api) -> anyhow::Result<(Catalog, Vec<&Manifest>)> {
-        let list = async |kind: Kind| self.kept(&kind.resource(), api.list_own(kind, "", labels("")).await?);
+        let list = async |kind: Kind| {
+            let listed = api.list(&kind.resource(), "", labels("")).await;
+            self.kept(&kind.resource(), listed.map_err(|error| cannot_read(kind, &error))?)
+        };
         let mut resources = try_join_all(catalog_kinds().map(list)).await?.concat();
 
         let templates = resources.iter().chain(self.manifests.resources()).filter_map(|resource| match resource {

@@ -102,23 +102,18 @@ impl Args {
         let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
         bar.set_style(ProgressStyle::with_template("{spinner} reading the cluster")?);
         bar.enable_steady_tick(std::time::Duration::from_millis(100));
-        let ((catalog, unselected), mut owners, proposed, ()) = tokio::try_join!(
-            biased;
-            proposal.catalog(&api),
-            live::list_owners(&api, namespace, self.selector.as_deref().unwrap_or_default()),
-            proposal.owners(&api),
-            proposal.check_deletions(&api),
-        )?;
-        owners
-            .extend(proposed.into_iter().filter(|owner| only.is_none() || *owner.live.object.namespace == *namespace));
+        let ((catalog, unselected), mut proposed, ()) =
+            tokio::try_join!(biased; proposal.catalog(&api), proposal.owners(&api), proposal.check_deletions(&api))?;
+        proposed.retain(|owner| only.is_none() || *owner.live.object.namespace == *namespace);
+        let listed = live::list_owners(&api, namespace, self.selector.as_deref().unwrap_or_default());
 
         bar.set_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} owners")?);
-        let stage = Arc::new(Stage::new(api, catalog, namespace, self.dry_run, self.limits.render_options()));
+        let stage = Arc::new(Stage::new(api.clone(), catalog, namespace, self.dry_run, self.limits.render_options()));
         let progress = |done: usize, total: usize| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         };
-        let forecasts = live::forecast(&stage, &proposal, owners, progress).await?;
+        let forecasts = live::forecast(&stage, &proposal, proposed, listed, progress).await?;
         bar.finish_and_clear();
         let mut report = Report::new(&forecasts, only, stage.warnings());
         // Where something changes, these are just the other ConfigMaps of a repository.

@@ -107,7 +107,8 @@ impl Request {
     }
 
     pub fn apply(path: &str, body: String) -> Self {
-        let target = format!("{path}?fieldManager={MANAGER}&force=true");
+        // An apply refuses unknown fields in any case. Validation would parse the body again, to warn of repeated keys.
+        let target = format!("{path}?fieldManager={MANAGER}&force=true&fieldValidation=Ignore");
         Self { content_type: "application/apply-patch+yaml", ..Self::new(Method::PATCH, target, body) }
     }
 
