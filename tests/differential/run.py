@@ -18,11 +18,13 @@ from expressions import expressions, modules, statements
 from generator import Case, Dice
 from known import difference, leniency
 from overlays import overlays
+from programs import programs
 from syntax import scalars, styles
 from templates import templates
 from values import data_values, libraries, schemas
 
-GENERATORS = [expressions, modules, statements, scalars, styles, templates, overlays, data_values, schemas, libraries]
+GENERATORS = [expressions, modules, statements, programs, scalars, styles]
+GENERATORS += [templates, overlays, data_values, schemas, libraries]
 UNEXPLAINED = "UNEXPLAINED"
 
 

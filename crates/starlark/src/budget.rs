@@ -101,12 +101,10 @@ impl Budget {
     }
 
     /// Refuses if this many more bytes, held outside the meter's sight, would not fit.
+    #[inline]
     pub fn check_memory(&self, extra: usize) -> Result<()> {
         let held = usize::try_from(meter::live_bytes().wrapping_sub(self.memory_baseline)).unwrap_or(0);
-        if held.saturating_add(extra) <= self.limits.memory {
-            return Ok(());
-        }
-        Err(exceeded(format!("the template needs more memory than its limit of {}", mebibytes(self.limits.memory))))
+        if held.saturating_add(extra) <= self.limits.memory { Ok(()) } else { Err(self.out_of_memory()) }
     }
 
     #[inline]
@@ -126,6 +124,11 @@ impl Budget {
             Err(Excess::Size) => Err(self.too_large()),
             Err(Excess::Depth) => Err(self.too_deep()),
         }
+    }
+
+    #[cold]
+    fn out_of_memory(&self) -> Error {
+        exceeded(format!("the template needs more memory than its limit of {}", mebibytes(self.limits.memory)))
     }
 
     #[cold]

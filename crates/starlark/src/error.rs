@@ -145,23 +145,17 @@ impl Error {
 
     /// Records how far the current frame had got.
     #[cold]
-    pub(crate) fn pass(&mut self, pos: Pos) {
-        (self.pos, self.unwound_to) = (self.pos.or(pos), self.unwound_to.or(pos));
-    }
-
-    #[cold]
     pub(crate) fn passing(mut self, pos: Pos) -> Self {
-        self.pass(pos);
+        (self.pos, self.unwound_to) = (self.pos.or(pos), self.unwound_to.or(pos));
         self
     }
 
     #[cold]
-    pub(crate) fn leaving(mut self, function: &str) -> Self {
+    pub(crate) fn leave(&mut self, function: &str) {
         let pos = std::mem::take(&mut self.unwound_to);
         if pos.is_known() {
             self.stack.push(CallSite { function: function.into(), pos });
         }
-        self
     }
 }
 

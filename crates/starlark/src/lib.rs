@@ -1,10 +1,10 @@
 //! The Starlark dialect of ytt, with budgets.
 //!
 //! ```text
-//!            compiler                         vm
-//! Source ─> lexer ─> parser ─> resolver ─> Module ─> Thread ─> Instance (globals)
-//!   ^                                                 │  │
-//!   └── directives ······························> Host  └─> value, builtins ─> Budget
+//!                       compiler                                vm
+//! Source ─> lexer ─> parser ─> resolve ─> lower ─> Module ─> Thread ─> Instance (globals)
+//!   ^                                                         │  │
+//!   └── directives ······································> Host  └─> value, builtins ─> Budget
 //! ```
 //!
 //! A [`Module`] is compiled once and shared between threads. Everything that a run creates belongs to one

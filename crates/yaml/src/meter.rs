@@ -14,6 +14,7 @@ const MAX_DROP_DEPTH: u32 = 32;
 
 thread_local! {
     static DROP_DEPTH: Cell<u32> = const { Cell::new(0) };
+    static HAS_LEFT_TO_DROP: Cell<bool> = const { Cell::new(false) };
     static LEFT_TO_DROP: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
     static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
 }
@@ -73,6 +74,7 @@ impl<T> MeteredVec<T> {
     }
 
     /// Gives access to the whole `Vec` API, and meters any change of capacity.
+    #[inline]
     pub fn edit<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
         release(self.footprint());
         let result = change(&mut self.0);
@@ -138,20 +140,27 @@ impl<T> Drop for MeteredVec<T> {
         release(self.footprint());
         let depth = DROP_DEPTH.get();
         if depth >= MAX_DROP_DEPTH {
-            let _ = LEFT_TO_DROP.try_with(|left| left.borrow_mut().push(Box::new(std::mem::take(&mut self.0))));
-            return;
+            return drop_later(Box::new(std::mem::take(&mut self.0)));
         }
         DROP_DEPTH.set(depth + 1);
         self.0.clear();
-        if depth == 0 {
+        if depth == 0 && HAS_LEFT_TO_DROP.get() {
             drop_what_is_left();
         }
         DROP_DEPTH.set(depth);
     }
 }
 
+#[cold]
+fn drop_later(items: Box<dyn Any>) {
+    HAS_LEFT_TO_DROP.set(true);
+    let _ = LEFT_TO_DROP.try_with(|left| left.borrow_mut().push(items));
+}
+
+#[cold]
 fn drop_what_is_left() {
     while let Ok(Some(items)) = LEFT_TO_DROP.try_with(|left| left.borrow_mut().pop()) {
         drop(items);
     }
+    HAS_LEFT_TO_DROP.set(false);
 }

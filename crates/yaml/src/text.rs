@@ -55,7 +55,12 @@ impl Text {
         let len = left.len() + right.len();
         if len > INLINE_CAPACITY {
             meter::acquire(len + SHARED_OVERHEAD);
-            return Self(Repr::Shared(Shared(left.iter().chain(right).copied().collect())));
+            // Collecting the two halves would copy them a byte at a time.
+            let mut shared: Arc<[u8]> = std::iter::repeat_n(0, len).collect();
+            let (start, end) = Arc::make_mut(&mut shared).split_at_mut(left.len());
+            start.copy_from_slice(left);
+            end.copy_from_slice(right);
+            return Self(Repr::Shared(Shared(shared)));
         }
         let mut bytes = [0; INLINE_CAPACITY];
         bytes[..left.len()].copy_from_slice(left);

@@ -124,7 +124,7 @@ fn setdefault(thread: &mut Thread, this: &Value, args: Args<'_>) -> Result<Value
         return Ok(value.clone());
     }
     let default = default.cloned().unwrap_or_default();
-    this.set_index(thread, key.clone(), default.clone()).map(|()| default)
+    this.set_index(thread, key, default.clone()).map(|()| default)
 }
 
 /// The entries that the arguments of `dict` or `update` stand for.

@@ -1,11 +1,8 @@
-//! The tree that the parser builds, the resolver completes and the interpreter walks.
-
-use std::sync::Arc;
+//! The tree that the parser builds and the resolver completes.
 
 use num_bigint::BigInt;
 use overprint_yaml::{Pos, Text};
 
-use crate::builtins::Methods;
 use crate::{Builtin, Comparison};
 
 #[derive(Debug)]
@@ -96,9 +93,7 @@ pub(crate) enum ExprKind {
     Slice(Box<[Expr; 4]>),
     Call(Box<Expr>, Box<Arguments>),
     MethodCall(Box<MethodCall>),
-    Function(Arc<Code>, Vec<Expr>),
-    /// Stands at every few levels of nesting, where the interpreter makes sure that it has stack left.
-    Deep(Box<Expr>),
+    Function(Box<Definition>),
 }
 
 #[derive(Debug)]
@@ -112,7 +107,6 @@ pub(crate) struct Link {
 pub(crate) struct MethodCall {
     pub receiver: Expr,
     pub name: Text,
-    pub builtins: Methods,
     pub arguments: Arguments,
 }
 
@@ -139,9 +133,17 @@ pub(crate) enum Clause {
     If(Expr),
 }
 
-/// A `def` or a `lambda`. Its slots are the parameters, `*args`, `**kwargs`, and then other variables.
+/// A `def` or a `lambda`.
 #[derive(Debug, Default)]
-pub(crate) struct Code {
+pub(crate) struct Definition {
+    pub signature: Signature,
+    pub defaults: Vec<Expr>,
+    pub body: Vec<Stmt>,
+    pub scope: Scope,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Signature {
     pub name: Text,
     pub pos: Pos,
     pub parameters: Vec<Parameter>,
@@ -149,9 +151,24 @@ pub(crate) struct Code {
     pub positional_count: usize,
     pub rest: Option<Text>,
     pub named_rest: Option<Text>,
-    pub body: Vec<Stmt>,
-    pub local_count: usize,
+}
+
+impl Signature {
+    /// Counts `*args` and `**kwargs` as one each.
+    #[inline]
+    pub fn slot_count(&self) -> usize {
+        self.parameters.len() + usize::from(self.rest.is_some()) + usize::from(self.named_rest.is_some())
+    }
+}
+
+/// What the resolver finds out about a function, or about the top level, whose variables are its comprehensions'.
+#[derive(Debug, Default)]
+pub(crate) struct Scope {
+    /// The slots are the parameters, `*args`, `**kwargs`, and then the other variables.
+    pub variable_count: usize,
     pub captures: Vec<Capture>,
+    /// The slots that inner functions capture, each as often as it is.
+    pub shared: Vec<usize>,
     pub has_directives: bool,
 }
 

@@ -1,15 +1,12 @@
 //! Expressions, from the loosest binding to the tightest.
 
-use std::sync::Arc;
-
 use overprint_yaml::Pos;
 
 use super::ast::{
-    Arguments, BinaryOp, Clause, Code, Comprehension, Expr, ExprKind, Link, MethodCall, Stmt, StmtKind, UnaryOp,
+    Arguments, BinaryOp, Clause, Comprehension, Expr, ExprKind, Link, MethodCall, Stmt, StmtKind, UnaryOp,
 };
 use super::parser::Parser;
 use super::token::{Symbol, Token};
-use crate::builtins::Methods;
 use crate::{Comparison, Error, Result};
 
 impl Parser<'_> {
@@ -83,12 +80,11 @@ impl Parser<'_> {
     fn lambda(&mut self, body: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
         let (pos, start) = (self.pos, self.tokens_read);
         self.advance()?;
-        let (code, defaults) = self.parameters(Symbol::Colon)?;
+        let mut definition = self.parameters("lambda".into(), pos, Symbol::Colon)?;
         self.expect(Symbol::Colon)?;
         let kind = StmtKind::Return(Some(body(self)?));
-        let body = vec![Stmt { kind, pos, cost: self.tokens_read - start }];
-        let code = Code { name: "lambda".into(), pos, body, ..code };
-        Ok(Expr { kind: ExprKind::Function(Arc::new(code), defaults), pos })
+        definition.body = vec![Stmt { kind, pos, cost: self.tokens_read - start }];
+        Ok(Expr { kind: ExprKind::Function(definition), pos })
     }
 
     fn disjunction(&mut self) -> Result<Expr> {
@@ -341,12 +337,9 @@ impl Parser<'_> {
 
 fn call(callee: Expr, arguments: Arguments) -> ExprKind {
     match callee.kind {
-        ExprKind::Attribute(receiver, name) => ExprKind::MethodCall(Box::new(MethodCall {
-            receiver: *receiver,
-            builtins: Methods::named(&name),
-            name,
-            arguments,
-        })),
+        ExprKind::Attribute(receiver, name) => {
+            ExprKind::MethodCall(Box::new(MethodCall { receiver: *receiver, name, arguments }))
+        }
         _ => ExprKind::Call(Box::new(callee), Box::new(arguments)),
     }
 }

@@ -1,9 +1,11 @@
-//! From source text to a tree whose names are slots.
+//! From source text to instructions.
 
 pub(crate) mod ast;
+pub(crate) mod code;
 mod expression;
 mod lexer;
 mod literal;
+mod lower;
 mod parser;
 mod resolve;
 mod source;
@@ -19,15 +21,15 @@ use crate::Result;
 /// A compiled file.
 #[derive(Debug)]
 pub struct Module {
-    pub(crate) body: Vec<ast::Stmt>,
+    pub(crate) body: code::Body,
     pub(crate) globals: Vec<ast::Global>,
-    /// The variables of top-level comprehensions.
-    pub(crate) local_count: usize,
 }
 
 impl Module {
     pub fn compile(source: &Source) -> Result<Self> {
-        resolve::resolve(parser::parse(source)?)
+        let mut statements = parser::parse(source)?;
+        let (scope, globals) = resolve::resolve(&mut statements)?;
+        Ok(Self { body: lower::lower(statements, &scope, 0), globals })
     }
 
     /// The names that other modules may load.

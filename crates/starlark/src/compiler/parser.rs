@@ -1,16 +1,14 @@
 //! Statements. Blocks close with `end`.
 
-use std::sync::Arc;
-
 use overprint_yaml::{Pos, Text, deeper};
 
-use super::ast::{Arguments, BinaryOp, Code, Expr, ExprKind, Parameter, Stmt, StmtKind};
+use super::ast::{Arguments, BinaryOp, Definition, Expr, ExprKind, Parameter, Signature, Stmt, StmtKind};
 use super::lexer::Lexer;
 use super::token::{Symbol, Token};
 use super::{Operands, Source};
 use crate::{Error, Result};
 
-/// Of blocks, brackets and chained calls. It bounds the stack that one function call can use.
+/// Of blocks, brackets and chained calls. It bounds the stack that dropping a tree can use.
 const MAX_NESTING: usize = 200;
 
 pub(super) fn parse(source: &Source) -> Result<Vec<Stmt>> {
@@ -192,27 +190,28 @@ impl Parser<'_> {
         let name_pos = self.pos;
         let name = self.name()?;
         self.expect(Symbol::OpenParen)?;
-        let (code, defaults) = self.parameters(Symbol::CloseParen)?;
+        let mut definition = self.parameters(name.clone(), pos, Symbol::CloseParen)?;
         self.expect(Symbol::CloseParen)?;
         let cost = self.tokens_read - start;
-        let code = Code { name: name.clone(), pos, body: self.closed_suite(pos)?, ..code };
+        definition.body = self.closed_suite(pos)?;
         let target = Expr { kind: ExprKind::Name(name), pos: name_pos };
-        Ok((StmtKind::Assign { target, value: Expr { kind: ExprKind::Function(Arc::new(code), defaults), pos } }, cost))
+        Ok((StmtKind::Assign { target, value: Expr { kind: ExprKind::Function(definition), pos } }, cost))
     }
 
-    /// Gives a function with only its parameters, and their defaults.
-    pub fn parameters(&mut self, end: Symbol) -> Result<(Code, Vec<Expr>)> {
-        let (mut code, mut defaults, mut only_named) = (Code::default(), Vec::new(), false);
+    /// Gives a function without its body.
+    pub fn parameters(&mut self, name: Text, pos: Pos, end: Symbol) -> Result<Box<Definition>> {
+        let mut signature = Signature { name, pos, ..Signature::default() };
+        let (mut defaults, mut only_named) = (Vec::new(), false);
         while !self.is_at(end) {
             let pos = self.pos;
-            if code.named_rest.is_some() {
+            if signature.named_rest.is_some() {
                 return Err(Error::syntax("no parameter may follow `**`", pos));
             } else if self.accept(Symbol::StarStar)? {
-                code.named_rest = Some(self.name()?);
+                signature.named_rest = Some(self.name()?);
             } else if self.token == Token::Operator(BinaryOp::Multiply) && !only_named {
                 self.advance()?;
                 only_named = true;
-                code.rest = if self.is_at(Symbol::Comma) { None } else { Some(self.name()?) };
+                signature.rest = if self.is_at(Symbol::Comma) { None } else { Some(self.name()?) };
             } else {
                 let name = self.name()?;
                 let default = self.accept(Symbol::Assign)?.then_some(defaults.len());
@@ -221,14 +220,14 @@ impl Parser<'_> {
                 } else if !only_named && !defaults.is_empty() {
                     return Err(Error::syntax(format!("required parameter `{name}` follows an optional one"), pos));
                 }
-                code.parameters.push(Parameter { name, default });
-                code.positional_count += usize::from(!only_named);
+                signature.parameters.push(Parameter { name, default });
+                signature.positional_count += usize::from(!only_named);
             }
             if !self.accept(Symbol::Comma)? {
                 break;
             }
         }
-        Ok((code, defaults))
+        Ok(Box::new(Definition { signature, defaults, ..Definition::default() }))
     }
 
     /// The statements of one line.

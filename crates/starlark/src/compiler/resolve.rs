@@ -3,22 +3,19 @@
 //! A function's variables are those that it assigns anywhere. At the top level a name means a global only once an
 //! earlier line has assigned it, which lets a file use a builtin and then shadow it.
 
-use std::sync::Arc;
-
 use foldhash::{HashMap, HashSet};
 use overprint_yaml::{Pos, Text, deeper};
 
-use super::Module;
-use super::ast::{Arguments, Capture, Clause, Code, Comprehension, Expr, ExprKind, Global, Stmt, StmtKind};
+use super::ast::{
+    Arguments, Capture, Clause, Comprehension, Definition, Expr, ExprKind, Global, Scope, Stmt, StmtKind,
+};
 use crate::{Error, Result, builtins};
 
-const LEVELS_PER_STACK_CHECK: usize = 12;
-
-pub(super) fn resolve(mut body: Vec<Stmt>) -> Result<Module> {
+pub(super) fn resolve(body: &mut [Stmt]) -> Result<(Scope, Vec<Global>)> {
     let mut resolver = Resolver { functions: vec![FunctionScope::default()], ..Resolver::default() };
-    each_assigned(&body, &mut |name, is_loaded| resolver.declare_global(name, is_loaded));
-    resolver.block(&mut body)?;
-    Ok(Module { body, local_count: resolver.scope().local_count, globals: resolver.globals })
+    each_assigned(body, &mut |name, is_loaded| resolver.declare_global(name, is_loaded));
+    resolver.block(body)?;
+    Ok((resolver.functions.pop().unwrap_or_default().found, resolver.globals))
 }
 
 #[derive(Default)]
@@ -28,24 +25,21 @@ struct Resolver {
     assigned_so_far: HashSet<usize>,
     /// The top level, and then each function that is being resolved.
     functions: Vec<FunctionScope>,
-    expression_depth: usize,
 }
 
 #[derive(Default)]
 struct FunctionScope {
     /// The function's own variables, and then those of each open comprehension.
     blocks: Vec<HashMap<Text, usize>>,
-    local_count: usize,
-    captures: Vec<Capture>,
     open_loops: usize,
-    has_directives: bool,
+    found: Scope,
 }
 
 impl FunctionScope {
     fn declare(&mut self, name: &Text) -> bool {
         let Some(block) = self.blocks.last_mut().filter(|block| !block.contains_key(name)) else { return false };
-        block.insert(name.clone(), self.local_count);
-        self.local_count += 1;
+        block.insert(name.clone(), self.found.variable_count);
+        self.found.variable_count += 1;
         true
     }
 }
@@ -144,7 +138,7 @@ impl Resolver {
             StmtKind::Load { .. } if in_function => misplaced("`load` is not allowed in a function"),
             StmtKind::Load { names, .. } => names.iter_mut().try_for_each(|(target, _)| self.target(target)),
             StmtKind::Directive { arguments, .. } => {
-                self.scope().has_directives = true;
+                self.scope().found.has_directives = true;
                 self.arguments(arguments)
             }
         }
@@ -156,12 +150,12 @@ impl Resolver {
                 if self.scope().blocks.is_empty() {
                     self.assigned_so_far.extend(self.global_slots.get(name));
                 }
-                self.names_in(target)
+                self.expr(target)
             }
             ExprKind::Tuple(targets) | ExprKind::List(targets) => {
                 targets.iter_mut().try_for_each(|inner| self.target(inner))
             }
-            ExprKind::Index(_) | ExprKind::Attribute(..) => self.names_in(target),
+            ExprKind::Index(_) | ExprKind::Attribute(..) => self.expr(target),
             _ => Err(Error::syntax("this cannot be assigned to", target.pos)),
         }
     }
@@ -171,17 +165,6 @@ impl Resolver {
     }
 
     fn expr(&mut self, expr: &mut Expr) -> Result<()> {
-        self.expression_depth += 1;
-        self.names_in(expr)?;
-        if self.expression_depth.is_multiple_of(LEVELS_PER_STACK_CHECK) {
-            let inner = Expr { kind: std::mem::replace(&mut expr.kind, ExprKind::None), pos: expr.pos };
-            expr.kind = ExprKind::Deep(Box::new(inner));
-        }
-        self.expression_depth -= 1;
-        Ok(())
-    }
-
-    fn names_in(&mut self, expr: &mut Expr) -> Result<()> {
         match &mut expr.kind {
             ExprKind::Name(name) => self.lookup(name, expr.pos).map(|kind| expr.kind = kind),
             ExprKind::List(items) | ExprKind::Tuple(items) | ExprKind::And(items) | ExprKind::Or(items) => {
@@ -203,11 +186,7 @@ impl Resolver {
             ExprKind::MethodCall(call) => {
                 self.all([&mut call.receiver]).and_then(|()| self.arguments(&mut call.arguments))
             }
-            ExprKind::Function(code, defaults) => {
-                self.all(defaults)?;
-                // Nothing shares the function until the module has been compiled.
-                Arc::get_mut(code).map_or(Ok(()), |code| self.function(code))
-            }
+            ExprKind::Function(definition) => self.function(definition),
             _ => Ok(()),
         }
     }
@@ -246,18 +225,20 @@ impl Resolver {
         Ok(())
     }
 
-    fn function(&mut self, code: &mut Code) -> Result<()> {
+    fn function(&mut self, definition: &mut Definition) -> Result<()> {
+        let Definition { signature, defaults, body, .. } = definition;
+        self.all(defaults)?;
         let mut scope = FunctionScope { blocks: vec![HashMap::default()], ..FunctionScope::default() };
-        let parameters = code.parameters.iter().map(|parameter| &parameter.name);
-        if let Some(name) = parameters.chain(&code.rest).chain(&code.named_rest).find(|name| !scope.declare(name)) {
-            return Err(Error::syntax(format!("parameter `{name}` is declared twice"), code.pos));
+        let parameters = signature.parameters.iter().map(|parameter| &parameter.name);
+        if let Some(name) =
+            parameters.chain(&signature.rest).chain(&signature.named_rest).find(|name| !scope.declare(name))
+        {
+            return Err(Error::syntax(format!("parameter `{name}` is declared twice"), signature.pos));
         }
-        each_assigned(&code.body, &mut |name, _| _ = scope.declare(name));
+        each_assigned(body, &mut |name, _| _ = scope.declare(name));
         self.functions.push(scope);
-        self.block(&mut code.body)?;
-        let scope = self.functions.pop().unwrap_or_default();
-        (code.local_count, code.captures, code.has_directives) =
-            (scope.local_count, scope.captures, scope.has_directives);
+        self.block(body)?;
+        definition.scope = self.functions.pop().unwrap_or_default().found;
         Ok(())
     }
 
@@ -283,10 +264,11 @@ impl Resolver {
             return Some(*slot);
         }
         let outer = self.local(level.checked_sub(1)?, name)?;
+        self.functions[level - 1].found.shared.push(outer);
         let scope = &mut self.functions[level];
-        let inner = scope.local_count;
-        scope.local_count += 1;
-        scope.captures.push(Capture { outer, inner });
+        let inner = scope.found.variable_count;
+        scope.found.variable_count += 1;
+        scope.found.captures.push(Capture { outer, inner });
         scope.blocks.first_mut()?.insert(name.clone(), inner);
         Some(inner)
     }

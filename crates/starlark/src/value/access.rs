@@ -90,15 +90,15 @@ impl Value {
         if error.help.is_empty() { error.with_help(list_names("keys", keys)) } else { error }
     }
 
-    pub(crate) fn set_index(&self, thread: &mut Thread, key: Self, value: Self) -> Result<()> {
+    pub(crate) fn set_index(&self, thread: &mut Thread, key: &Self, value: Self) -> Result<()> {
         match self {
             Self::List(list) => {
                 let mut items = list.change(thread)?;
-                let place = resolve_index(&key, items.len(), "list")?;
+                let place = resolve_index(key, items.len(), "list")?;
                 items[place] = value;
                 Ok(())
             }
-            Self::Dict(dict) => dict.change(thread)?.insert(&thread.budget, key, value).map(drop),
+            Self::Dict(dict) => dict.change(thread)?.insert(&thread.budget, key.clone(), value).map(drop),
             _ => Err(Error::new(format!("{} value does not support item assignment", self.type_name()))),
         }
     }
@@ -136,8 +136,8 @@ impl Value {
         Ok(None)
     }
 
-    pub(crate) fn slice(&self, budget: &Budget, bounds: &[Self; 3]) -> Result<Self> {
-        fn pick<T: Clone>(budget: &Budget, items: &[T], bounds: &[Value; 3]) -> Result<Vec<T>> {
+    pub(crate) fn slice(&self, budget: &Budget, bounds: [&Self; 3]) -> Result<Self> {
+        fn pick<T: Clone>(budget: &Budget, items: &[T], bounds: [&Value; 3]) -> Result<Vec<T>> {
             let places = slice_places(items.len(), bounds)?;
             budget.allocate_items::<T>(places.len)?;
             budget.spend(places.len)?;
@@ -182,17 +182,21 @@ fn list_names(noun: &str, names: &[Text]) -> String {
 }
 
 /// The place that an index means, counting from the end if it is negative.
-#[inline]
+#[inline(always)]
 pub(crate) fn resolve_index(index: &Value, len: usize, container: &str) -> Result<usize> {
-    let Value::Int(written) = *index else {
-        return Err(Error::new(format!("{container} index: got {}, want int", index.type_name())));
+    let place = match *index {
+        Value::Int(written) => usize::try_from(if written < 0 { written + len as i64 } else { written }).ok(),
+        _ => None,
     };
-    let place = if written < 0 { written + len as i64 } else { written };
-    usize::try_from(place).ok().filter(|place| *place < len).ok_or_else(|| {
-        Error::new(match len {
-            0 => format!("index {written} out of range: empty {container}"),
-            _ => format!("{container} index {written} out of range [-{len}:{}]", len - 1),
-        })
+    place.filter(|place| *place < len).ok_or_else(|| bad_index(index, len, container))
+}
+
+#[cold]
+fn bad_index(index: &Value, len: usize, container: &str) -> Error {
+    Error::new(match index {
+        Value::Int(written) if len == 0 => format!("index {written} out of range: empty {container}"),
+        Value::Int(written) => format!("{container} index {written} out of range [-{len}:{}]", len - 1),
+        _ => format!("{container} index: got {}, want int", index.type_name()),
     })
 }
 
@@ -209,7 +213,7 @@ fn bound_within(bound: &Value, default: i64, len: usize, lowest: i64) -> Result<
     Ok((if written < 0 { written + len } else { written }).clamp(lowest, len + lowest))
 }
 
-fn slice_places(len: usize, [start, stop, step]: &[Value; 3]) -> Result<Range> {
+fn slice_places(len: usize, [start, stop, step]: [&Value; 3]) -> Result<Range> {
     let step = if step.is_none() { 1 } else { step.expect_int()? };
     let (first, last, lowest) = match step {
         0 => return Err(Error::new("zero is not a valid slice step")),

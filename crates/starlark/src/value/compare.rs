@@ -46,11 +46,13 @@ impl Comparison {
 }
 
 impl Value {
-    #[inline]
+    #[inline(always)]
     pub fn equals(&self, budget: &Budget, other: &Self) -> Result<bool> {
         match (self, other) {
             (Self::Int(left), Self::Int(right)) => Ok(left == right),
-            (Self::Str(left), Self::Str(right)) => budget.scan(left.len().min(right.len())).map(|()| left == right),
+            (Self::Str(left), Self::Str(right)) => {
+                Ok(left.len() == right.len() && budget.scan(left.len()).map(|()| left == right)?)
+            }
             _ => equal(budget, self, other, 0),
         }
     }

@@ -34,22 +34,32 @@ impl<T: Default + 'static> Mutable<T> {
         self.content.borrow()
     }
 
+    /// For filling a container that no code can reach yet.
+    #[inline]
+    pub(crate) fn unfinished(&self) -> RefMut<'_, T> {
+        self.content.borrow_mut()
+    }
+
     /// Nothing may read the container while the borrow lasts.
     #[inline]
     pub(crate) fn change(self: &Rc<Self>, thread: &mut Thread) -> Result<RefMut<'_, T>> {
-        if self.is_frozen.get() {
-            return Err(Error::new("cannot change a frozen value").with_help(
-                "what a module defines is frozen once it is loaded; `list(...)` or `dict(...)` gives a copy",
-            ));
-        }
-        if self.iterators.get() > 0 {
-            return Err(Error::new("cannot change a collection during iteration over it")
-                .with_help("loop over a copy, as `list(...)` gives"));
+        if self.is_frozen.get() || self.iterators.get() > 0 {
+            return Err(unchangeable(self.is_frozen.get()));
         }
         if !self.is_tracked.replace(true) {
             thread.track(Rc::downgrade(self) as Weak<dyn Clear>);
         }
         Ok(self.content.borrow_mut())
+    }
+}
+
+#[cold]
+fn unchangeable(is_frozen: bool) -> Error {
+    match is_frozen {
+        true => Error::new("cannot change a frozen value")
+            .with_help("what a module defines is frozen once it is loaded; `list(...)` or `dict(...)` gives a copy"),
+        false => Error::new("cannot change a collection during iteration over it")
+            .with_help("loop over a copy, as `list(...)` gives"),
     }
 }
 

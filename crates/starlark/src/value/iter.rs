@@ -39,6 +39,7 @@ pub struct Iter {
 }
 
 impl Iter {
+    #[inline(always)]
     fn stored_at(&mut self, place: usize) -> Option<Value> {
         match &self.source {
             Value::List(list) => list.borrow().get(place).cloned(),

@@ -35,15 +35,18 @@ pub use table::Table;
 
 use crate::{Error, Result};
 
-#[derive(Clone, Default)]
+/// The tag has a word to itself: packed into a string's spare byte, it would make every move several small ones.
+#[derive(Default)]
+#[repr(u64)]
 pub enum Value {
     #[default]
     None,
     Bool(bool),
     Int(i64),
+    Float(f64),
+    Builtin(&'static Builtin),
     /// An integer that does not fit in 64 bits.
     BigInt(Rc<Big>),
-    Float(f64),
     Str(Text),
     List(Rc<List>),
     Tuple(Rc<MeteredVec<Value>>),
@@ -53,10 +56,34 @@ pub enum Value {
     Range(Rc<Range>),
     Struct(Rc<Struct>),
     Function(Rc<Function>),
-    Builtin(&'static Builtin),
     Method(Rc<Method>),
     /// A value of a type that the host defines.
     Object(Rc<dyn Object>),
+}
+
+/// Written out so that it is inlined, and a copy goes from field to field.
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        match self {
+            Self::None => Self::None,
+            Self::Bool(flag) => Self::Bool(*flag),
+            Self::Int(number) => Self::Int(*number),
+            Self::Float(number) => Self::Float(*number),
+            Self::Builtin(builtin) => Self::Builtin(builtin),
+            Self::BigInt(number) => Self::BigInt(number.clone()),
+            Self::Str(text) => Self::Str(text.clone()),
+            Self::List(list) => Self::List(list.clone()),
+            Self::Tuple(items) => Self::Tuple(items.clone()),
+            Self::Dict(dict) => Self::Dict(dict.clone()),
+            Self::Set(set) => Self::Set(set.clone()),
+            Self::Range(range) => Self::Range(range.clone()),
+            Self::Struct(fields) => Self::Struct(fields.clone()),
+            Self::Function(function) => Self::Function(function.clone()),
+            Self::Method(method) => Self::Method(method.clone()),
+            Self::Object(object) => Self::Object(object.clone()),
+        }
+    }
 }
 
 impl Value {

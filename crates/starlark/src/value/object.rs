@@ -9,7 +9,7 @@ use std::sync::Arc;
 use overprint_yaml::Text;
 use overprint_yaml::meter::MeteredVec;
 
-use crate::compiler::ast::Code;
+use crate::compiler::code::Code;
 use crate::vm::Variable;
 use crate::{Args, Budget, Error, Instance, Result, Thread, Value};
 
@@ -57,12 +57,12 @@ impl Function {
     }
 
     pub fn name(&self) -> &Text {
-        &self.code.name
+        &self.code.signature.name
     }
 
     /// Counts `*args` and `**kwargs` as one each.
     pub fn parameter_count(&self) -> usize {
-        self.code.parameters.len() + self.code.rest.iter().chain(&self.code.named_rest).count()
+        self.code.signature.slot_count()
     }
 }
 

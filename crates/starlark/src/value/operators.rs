@@ -21,22 +21,13 @@ pub(crate) fn unary(budget: &Budget, op: UnaryOp, operand: &Value) -> Result<Val
     }
 }
 
-#[inline(always)]
 pub(crate) fn binary(budget: &Budget, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
-    if let (Value::Int(left), Value::Int(right)) = (left, right)
-        && let Some(result) = arithmetic::small(op, *left, *right)
-    {
-        return Ok(Value::Int(result));
-    }
-    any_binary(budget, op, left, right)
-}
-
-fn any_binary(budget: &Budget, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
     use Value::{Int, List, Set, Str, Tuple};
     let joined = |left: &[Value], right: &[Value]| {
         budget.allocate_items::<[Value; 2]>(left.len() + right.len() + 4).map(|()| [left, right].concat())
     };
     match (op, left, right) {
+        (_, Int(left), Int(right)) if let Some(number) = arithmetic::small(op, *left, *right) => Ok(Int(number)),
         (BinaryOp::Add, Str(left), Str(right)) => {
             budget.allocate(left.len() + right.len() + 64)?;
             Ok(Str(Text::concat(left, right)))

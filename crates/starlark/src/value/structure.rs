@@ -19,7 +19,9 @@ pub struct Struct {
 impl Struct {
     /// A repeated name keeps its first place and its last value.
     pub fn new(fields: impl IntoIterator<Item = (Text, Value)>) -> Self {
-        let (mut names, mut values) = (Map::default(), MeteredVec::new());
+        let fields = fields.into_iter();
+        let count = fields.size_hint().0;
+        let (mut names, mut values) = (Map::with_capacity(count), MeteredVec::with_capacity(count));
         for (name, value) in fields {
             match names.position_of(&name) {
                 Some(place) => values[place] = OnceCell::from(value),

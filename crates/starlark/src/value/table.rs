@@ -71,8 +71,9 @@ impl Table {
         budget.spend(8)?;
         self.entries.push(Some(Entry { hash, key, value }));
         self.len += 1;
-        let unindexed = if self.entries.len() == SCAN_LIMIT + 1 { 0 } else { self.entries.len() - 1 };
-        self.index_from(unindexed);
+        if self.entries.len() > SCAN_LIMIT {
+            self.index_from(if self.entries.len() == SCAN_LIMIT + 1 { 0 } else { self.entries.len() - 1 });
+        }
         Ok(None)
     }
 
@@ -127,12 +128,14 @@ fn hash_of(budget: &Budget, key: &Value) -> Result<u64> {
     Ok(hasher.finish())
 }
 
+#[inline(always)]
 fn feed(budget: &Budget, key: &Value, hasher: &mut FoldHasher<'_>, depth: usize) -> Result<()> {
+    let Value::Str(text) = key else { return feed_other(budget, key, hasher, depth) };
+    budget.scan(text.len()).map(|()| hasher.write(text))
+}
+
+fn feed_other(budget: &Budget, key: &Value, hasher: &mut FoldHasher<'_>, depth: usize) -> Result<()> {
     match key {
-        Value::Str(text) => {
-            budget.scan(text.len())?;
-            hasher.write(text);
-        }
         Value::Int(number) => hasher.write_i64(*number),
         Value::None => hasher.write_u8(2),
         Value::Bool(flag) => flag.hash(hasher),

@@ -1,20 +1,22 @@
-//! Calls, and the binding of arguments to parameters.
+//! Calls.
 
-use overprint_yaml::{Pos, Text, deeper};
-use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
-use super::exec::Flow;
-use super::{Args, Frame, Slot, Thread};
-use crate::compiler::ast::{Arguments, Code, Expr, MethodCall};
-use crate::{Builtin, Error, Function, Result, Table, Value};
+use overprint_yaml::{Text, deeper};
+
+use super::bind::bind;
+use super::frame::{Frame, Registers, is_assigned, store, unassigned};
+use super::{Args, Clear, Instance, Thread};
+use crate::budget::exceeded;
+use crate::compiler::code::{Body, MethodSite, OtherArguments, Passed, Register};
+use crate::{Builtin, Error, Function, Result, Value};
 
 impl Thread {
     pub fn call(&mut self, callee: &Value, args: Args<'_>) -> Result<Value> {
         match callee {
             Value::Function(function) => {
-                let base = self.stack.len();
-                self.stack.extend(args.positional.iter().cloned().map(Slot::Own));
-                self.invoke(function, base, args.named)
+                self.with_frame(&function.code.body, |thread, frame| thread.invoke(function, args, frame))
             }
             Value::Builtin(builtin) => self.call_builtin(builtin, &Value::None, args),
             Value::Method(method) => self.call_builtin(method.builtin, &method.receiver, args),
@@ -32,82 +34,55 @@ impl Thread {
     }
 
     #[inline]
-    fn call_builtin(&mut self, builtin: &Builtin, receiver: &Value, args: Args<'_>) -> Result<Value> {
+    pub(super) fn call_builtin(&mut self, builtin: &Builtin, receiver: &Value, args: Args<'_>) -> Result<Value> {
         self.budget.spend(6)?;
         (builtin.call)(self, receiver, args).map_err(|error| error.raised_by(builtin.name))
     }
 
-    #[inline(never)]
-    pub(super) fn call_expr(
-        &mut self,
-        callee: &Expr,
-        arguments: &Arguments,
-        pos: Pos,
-        frame: &Frame<'_>,
-    ) -> Result<Value> {
-        let callee = self.eval(callee, frame)?;
-        self.call_with(&callee, arguments, pos, frame)
-    }
-
     #[inline]
-    fn call_with(&mut self, callee: &Value, arguments: &Arguments, pos: Pos, frame: &Frame<'_>) -> Result<Value> {
-        if let Value::Function(function) = callee
-            && arguments.named.is_empty()
-            && arguments.spread.is_none()
-            && arguments.spread_named.is_none()
-        {
-            // The arguments are evaluated straight into the callee's slots.
-            let base = self.stack.len();
-            for argument in &arguments.positional {
-                let value = self.eval(argument, frame).inspect_err(|_| self.stack.truncate(base))?;
-                self.stack.push(Slot::Own(value));
-            }
-            return self.invoke(function, base, &[]);
-        }
-        self.with_arguments(arguments, frame, |thread, args| {
-            thread.call_pos = pos;
-            thread.call(callee, args)
-        })
-    }
-
-    #[inline(never)]
-    pub(super) fn call_method(&mut self, call: &MethodCall, pos: Pos, frame: &Frame<'_>) -> Result<Value> {
-        let receiver = self.eval(&call.receiver, frame)?;
-        match call.builtins.of(&receiver) {
-            Some(builtin) => self
-                .with_arguments(&call.arguments, frame, |thread, args| thread.call_builtin(builtin, &receiver, args)),
-            None => {
-                self.call_with(&receiver.required_attribute(&self.budget, &call.name)?, &call.arguments, pos, frame)
-            }
+    pub(super) fn call_method(&mut self, receiver: &Value, site: &MethodSite, args: Args<'_>) -> Result<Value> {
+        match site.builtins.of(receiver) {
+            Some(builtin) => self.call_builtin(builtin, receiver, args),
+            None => self.call(&receiver.required_attribute(&self.budget, &site.name)?, args),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_arguments<T>(
         &mut self,
-        arguments: &Arguments,
-        frame: &Frame<'_>,
-        call: impl FnOnce(&mut Self, Args<'_>) -> Result<T>,
+        passed: &Passed,
+        registers: &Registers<'_>,
+        call: impl Fn(&mut Self, Args<'_>) -> Result<T>,
     ) -> Result<T> {
-        let mut positional = SmallVec::<[Value; 3]>::new();
-        for argument in &arguments.positional {
-            positional.push(self.eval(argument, frame)?);
+        let range = passed.positional.range();
+        match &passed.others {
+            None => call(self, Args::of(&registers.values[range])),
+            Some(others) => {
+                self.with_other_arguments(others, registers.values[range.start..].split_at(range.len()), &call)
+            }
         }
-        let mut named = Vec::new();
-        for (name, argument) in &arguments.named {
-            named.push((name.clone(), self.eval(argument, frame)?));
-        }
-        if let Some(spread) = &arguments.spread {
-            positional.extend(self.eval(spread, frame)?.to_vec(&self.budget)?);
-        }
-        if let Some(spread) = &arguments.spread_named {
-            let mapping = self.eval(spread, frame)?;
-            self.spread_named(&mapping, &mut named)?;
-        }
-        call(self, Args { positional: &positional, named: &named })
     }
 
-    #[cold]
+    #[inline(never)]
+    fn with_other_arguments<T>(
+        &mut self,
+        others: &OtherArguments,
+        (positional, following): (&[Value], &[Value]),
+        call: &dyn Fn(&mut Self, Args<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (values, spreads) = following.split_at(others.names.len());
+        let mut named: Vec<_> = others.names.iter().cloned().zip(values.iter().cloned()).collect();
+        let mut all = Vec::new();
+        if others.has_spread {
+            all = spreads[0].to_vec(&self.budget)?;
+            all.splice(..0, positional.iter().cloned());
+        }
+        if others.has_named_spread {
+            self.spread_named(&spreads[usize::from(others.has_spread)], &mut named)?;
+        }
+        call(self, Args { positional: if others.has_spread { &all } else { positional }, named: &named })
+    }
+
     fn spread_named(&self, mapping: &Value, named: &mut Vec<(Text, Value)>) -> Result<()> {
         let refusal = || Error::new(format!("argument after ** must be a mapping, not {}", mapping.type_name()));
         for (key, value) in mapping.entries(&self.budget)?.ok_or_else(refusal)? {
@@ -119,105 +94,62 @@ impl Thread {
         Ok(())
     }
 
-    /// Runs a function whose positional arguments are on the stack from `base`.
-    fn invoke(&mut self, function: &Function, base: usize, named: &[(Text, Value)]) -> Result<Value> {
-        let result = self.bind(function, base, named).and_then(|()| self.run_body(function, base));
-        self.stack.truncate(base);
+    #[inline(always)]
+    pub(super) fn with_frame<T>(&mut self, body: &Body, run: impl FnOnce(&mut Self, &mut Frame) -> T) -> T {
+        let (mut frame, register_count) = (self.spare_frames.pop().unwrap_or_default(), body.register_count as usize);
+        if frame.registers.len() < register_count {
+            frame.grow(register_count);
+        }
+        let result = run(self, &mut frame);
+        frame.release(register_count);
+        self.spare_frames.push(frame);
         result
     }
 
-    fn run_body(&mut self, function: &Function, base: usize) -> Result<Value> {
+    #[inline(always)]
+    fn invoke(&mut self, function: &Function, args: Args<'_>, frame: &mut Frame) -> Result<Value> {
         let code = &*function.code;
+        bind(&self.budget, function, args, &mut frame.registers)?;
+        function.captured.iter().for_each(|cell| frame.cells.push(cell.clone()));
         if code.has_directives {
             self.host.begin_output();
         }
-        let flow = self.enter(&code.body, &Frame { base, instance: &function.instance });
-        let output = if code.has_directives { self.host.end_output() } else { Value::None };
-        match flow {
-            Ok(Flow::Return(value)) => Ok(value),
-            Ok(_) => Ok(output),
-            Err(error) => Err(error.leaving(&code.name.to_str_lossy())),
+        let mut result = self.enter(&code.body, &function.instance, frame);
+        let output = code.has_directives.then(|| self.host.end_output());
+        match &mut result {
+            Ok(value) if !is_assigned(value) => *value = output.unwrap_or_default(),
+            Ok(_) => {}
+            Err(error) => error.leave(&code.signature.name.to_str_lossy()),
         }
+        result
     }
 
-    #[inline]
-    fn bind(&mut self, function: &Function, base: usize, named: &[(Text, Value)]) -> Result<()> {
-        let code = &*function.code;
-        self.budget.spend(8 + code.local_count)?;
-        let given = self.stack.len() - base;
-        let is_complete = given == code.parameters.len() && given == code.positional_count && named.is_empty();
-        if is_complete && code.rest.is_none() && code.named_rest.is_none() {
-            self.stack.resize_with(base + code.local_count, || Slot::Unset);
-        } else {
-            self.bind_irregular(function, base, named).map_err(|error| error.with_label(code.pos, "defined here"))?;
+    /// Runs the body of a function or module, as one more call in progress. `frame` has its arguments and captures.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, body: &Body, instance: &Rc<Instance>, frame: &mut Frame) -> Result<Value> {
+        if self.call_depth >= self.budget.limits().depth {
+            return Err(too_deep(self.call_depth));
         }
-        for (capture, variable) in code.captures.iter().zip(function.captured.iter()) {
-            self.stack[base + capture.inner] = Slot::Shared(variable.clone());
-        }
-        Ok(())
+        self.budget.spend(8 + body.register_count as usize + 8 * body.shared.len())?;
+        body.checked.iter().for_each(|variable| store(&mut frame.registers, *variable as usize, unassigned()));
+        body.shared.iter().for_each(|variable| self.share(*variable, frame));
+        self.call_depth += 1;
+        let returned = deeper(|| self.execute(body, instance, frame));
+        self.call_depth -= 1;
+        returned
     }
 
-    fn bind_irregular(&mut self, function: &Function, base: usize, named: &[(Text, Value)]) -> Result<()> {
-        let code = &*function.code;
-        let given = self.stack.len() - base;
-        if given > code.positional_count && code.rest.is_none() {
-            return Err(too_many(code, given));
-        }
-        let surplus = self.stack.drain(base + given.min(code.positional_count)..);
-        let surplus: Vec<_> =
-            surplus.filter_map(|slot| if let Slot::Own(value) = slot { Some(value) } else { None }).collect();
-        self.stack.resize_with(base + code.local_count, || Slot::Unset);
-        let (parameters, others) = self.stack[base..].split_at_mut(code.parameters.len());
-
-        let mut unknown = code.named_rest.as_ref().map(|_| Table::default());
-        self.budget.spend(named.len() * parameters.len())?;
-        for (name, value) in named {
-            let was_given = match (code.parameters.iter().position(|parameter| parameter.name == *name), &mut unknown) {
-                (Some(place), _) => {
-                    !matches!(std::mem::replace(&mut parameters[place], Slot::Own(value.clone())), Slot::Unset)
-                }
-                (None, Some(table)) => table.insert(&self.budget, Value::Str(name.clone()), value.clone())?.is_some(),
-                (None, None) => {
-                    let message = format!("function {} got an unexpected keyword argument \"{name}\"", code.name);
-                    let known = code.parameters.iter().map(|parameter| parameter.name.to_str_lossy());
-                    return Err(Error::new(message).suggesting(&name.to_str_lossy(), known));
-                }
-            };
-            if was_given {
-                return Err(Error::new(format!("function {} got multiple values for parameter \"{name}\"", code.name)));
-            }
-        }
-
-        let mut missing = Vec::new();
-        for (parameter, slot) in code.parameters.iter().zip(parameters).filter(|(_, slot)| matches!(slot, Slot::Unset))
-        {
-            match parameter.default {
-                Some(place) => *slot = Slot::Own(function.defaults[place].clone()),
-                None => missing.push(parameter.name.to_str_lossy()),
-            }
-        }
-        if !missing.is_empty() {
-            let (count, names) = (count_of(missing.len(), "argument"), missing.join(", "));
-            return Err(Error::new(format!("function {} missing {count} ({names})", code.name)));
-        }
-
-        let collected = code.rest.as_ref().map(|_| Value::tuple(surplus)).into_iter().chain(unknown.map(Value::dict));
-        others.iter_mut().zip(collected).for_each(|(slot, value)| *slot = Slot::Own(value));
-        Ok(())
+    #[inline(never)]
+    fn share(&mut self, variable: Register, frame: &mut Frame) {
+        let value = std::mem::take(&mut frame.registers[variable as usize]);
+        let cell = Rc::new(RefCell::new(Some(value).filter(is_assigned)));
+        self.track(Rc::downgrade(&cell) as Weak<dyn Clear>);
+        frame.cells.push(cell);
     }
 }
 
 #[cold]
-fn too_many(code: &Code, given: usize) -> Error {
-    let has_optional = code.parameters.iter().take(code.positional_count).any(|parameter| parameter.default.is_some());
-    let accepted = match code.positional_count {
-        0 if code.parameters.is_empty() => "no arguments".into(),
-        count if has_optional => format!("at most {}", count_of(count, "positional argument")),
-        count => count_of(count, "positional argument"),
-    };
-    Error::new(format!("function {} accepts {accepted} ({given} given)", code.name))
-}
-
-fn count_of(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn too_deep(limit: usize) -> Error {
+    exceeded(format!("calls are nested deeper than the limit of {limit}"))
+        .with_help("look for a function that calls itself without end")
 }

@@ -1,194 +1,235 @@
-//! Statements and assignment.
+//! The loop that runs instructions.
 
-use overprint_yaml::{Text, deeper};
+use std::rc::Rc;
 
-use super::{Frame, Slot, Thread};
-use crate::budget::exceeded;
-use crate::compiler::ast::{Arguments, BinaryOp, Expr, ExprKind, Stmt, StmtKind};
-use crate::value::{self, extend_list};
-use crate::{Error, Result, Value};
+use overprint_yaml::meter::MeteredVec;
+use overprint_yaml::{Pos, Text};
 
-/// How a statement ended.
-pub(super) enum Flow {
-    Next,
-    Break,
-    Continue,
-    BareReturn,
-    Return(Value),
-}
+use super::frame::{self, Frame, Registers, is_assigned};
+use super::{Instance, Thread};
+use crate::compiler::ast::BinaryOp;
+use crate::compiler::code::{Body, Op, Register, Span};
+use crate::value::{self, Function, extend_list};
+use crate::{Error, Result, Table, Value};
 
 impl Thread {
-    /// Runs the body of a function or module, as one more call in progress.
-    pub(super) fn enter(&mut self, body: &[Stmt], frame: &Frame<'_>) -> Result<Flow> {
-        let limit = self.budget.limits().depth;
-        if self.call_depth >= limit {
-            return Err(exceeded(format!("calls are nested deeper than the limit of {limit}"))
-                .with_help("look for a function that calls itself without end"));
-        }
-        if self.call_depth % 32 == 31 {
-            self.budget.check_memory(size_of_val(self.stack.as_slice()))?;
-        }
-        self.call_depth += 1;
-        let flow = deeper(|| self.block(body, frame));
-        self.call_depth -= 1;
-        flow
-    }
-
-    fn block(&mut self, body: &[Stmt], frame: &Frame<'_>) -> Result<Flow> {
-        for statement in body {
-            match self.statement(statement, frame) {
-                Ok(Flow::Next) => {}
-                Ok(flow) => return Ok(flow),
-                Err(error) => return Err(error.passing(statement.pos)),
+    /// Gives an unassigned value unless a `return` has one.
+    pub(super) fn execute(&mut self, body: &Body, instance: &Rc<Instance>, frame: &mut Frame) -> Result<Value> {
+        let Frame { registers, cells, loops } = frame;
+        let mut registers = Registers { values: registers, first_temporary: body.variable_count };
+        let (ops, mut next) = (body.ops.as_slice(), 0);
+        loop {
+            let place = next;
+            next += 1;
+            let pos = || body.positions[place];
+            // Like `?`, and tells the error where it happened.
+            macro_rules! attempt {
+                ($result:expr) => {
+                    match $result {
+                        Ok(value) => value,
+                        Err(error) => return Err(Error::passing(error, pos())),
+                    }
+                };
             }
-        }
-        Ok(Flow::Next)
-    }
+            match ops[place] {
+                Op::Spend { fuel } => attempt!(self.budget.spend(fuel as usize)),
 
-    #[inline(always)]
-    fn statement(&mut self, statement: &Stmt, frame: &Frame<'_>) -> Result<Flow> {
-        let cost = statement.cost as usize;
-        self.budget.spend(cost)?;
-        match &statement.kind {
-            StmtKind::Expr(value) => drop(self.eval(value, frame)?),
-            StmtKind::Assign { target, value } => {
-                let value = self.eval(value, frame)?;
-                self.assign(target, value, frame)?;
-            }
-            StmtKind::Update { target, op, value } => self.update(target, *op, value, frame)?,
-            StmtKind::If { branches, otherwise } => {
-                let mut chosen = otherwise;
-                for (condition, body) in branches {
-                    if self.test(condition, frame)? {
-                        chosen = body;
-                        break;
+                Op::None { into } => registers.set(into, Value::None),
+                Op::Bool { into, flag } => registers.set(into, Value::Bool(flag)),
+                Op::Int { into, number } => registers.set(into, Value::Int(number)),
+                Op::BigInt { into, ref number } => registers.set(into, (**number).clone().into()),
+                Op::Float { into, number } => registers.set(into, Value::Float(number)),
+                Op::Str { into, ref text } => registers.set(into, Value::Str(text.clone())),
+                Op::Builtin { into, builtin } => registers.set(into, Value::Builtin(builtin)),
+
+                Op::Copy { into, from } => {
+                    let value = registers.take(from);
+                    registers.set(into, value);
+                }
+                Op::Check { variable, ref name } => {
+                    attempt!(
+                        is_assigned(registers.get(variable)).then_some(()).ok_or_else(|| unassigned("local", name))
+                    );
+                }
+                Op::GetGlobal { into, slot } => {
+                    let value = instance.globals.borrow()[slot as usize].clone();
+                    let name = || &instance.module.globals[slot as usize].name;
+                    registers.set(into, attempt!(value.ok_or_else(|| unassigned("global", name()))));
+                }
+                Op::SetGlobal { slot, from } => {
+                    instance.globals.borrow_mut()[slot as usize] = Some(registers.take(from))
+                }
+                Op::GetCell { into, cell, ref name } => {
+                    let value = cells[cell as usize].borrow().clone();
+                    registers.set(into, attempt!(value.ok_or_else(|| unassigned("local", name))));
+                }
+                Op::SetCell { cell, from } => drop(cells[cell as usize].replace(Some(registers.take(from)))),
+                Op::Load { into, ref what } => {
+                    registers.set(into, attempt!(self.host.clone().load(self, instance.context, &what[0], &what[1])));
+                }
+
+                Op::List { into, capacity } => {
+                    attempt!(self.budget.spend(8));
+                    registers.set(into, Value::list(MeteredVec::with_capacity(capacity as usize)));
+                }
+                Op::Append { list, item } => {
+                    let item = registers.take(item);
+                    if let Value::List(list) = registers.get(list) {
+                        list.unfinished().push(item);
                     }
                 }
-                if !chosen.is_empty() {
-                    return deeper(|| self.block(chosen, frame));
+                Op::Dict { into, capacity } => {
+                    attempt!(self.budget.spend(8));
+                    registers.set(into, Value::dict(Table::with_capacity(capacity as usize)));
                 }
+                Op::Insert { must_be_new, dict, key, value } => {
+                    let value = registers.take(value);
+                    attempt!(self.insert(registers.get(dict), registers.get(key), value, must_be_new));
+                }
+                Op::Tuple { into, items } => {
+                    attempt!(self.budget.spend(8));
+                    let items = registers.take_all(items);
+                    registers.set(into, Value::tuple(items));
+                }
+                Op::Unpack { from, into } => attempt!(self.unpack(&mut registers, from, into)),
+                Op::Closure { into, defaults, ref code } => {
+                    attempt!(self.budget.spend(8 + code.captures.len()));
+                    let captured = code.captures.iter().map(|cell| cells[*cell as usize].clone()).collect();
+                    let function =
+                        Function::new(code.clone(), instance.clone(), registers.take_all(defaults), captured);
+                    registers.set(into, Value::Function(Rc::new(function)));
+                }
+
+                Op::Unary { op, into, operand } => {
+                    registers.set(into, attempt!(value::unary(&self.budget, op, registers.get(operand))));
+                }
+                Op::Binary { op, is_update, into, left, right } => {
+                    let small = match (registers.get(left), registers.int(right)) {
+                        (Value::Int(left), Some(right)) => value::small(op, *left, right),
+                        _ => None,
+                    };
+                    match small {
+                        Some(number) => registers.set(into, Value::Int(number)),
+                        None => {
+                            let result =
+                                registers.with(right, |it| self.binary(op, is_update, registers.get(left), it));
+                            registers.set(into, attempt!(result));
+                        }
+                    }
+                }
+                Op::Attribute { into, object, ref name } => {
+                    registers.set(into, attempt!(registers.get(object).required_attribute(&self.budget, name)));
+                }
+                Op::SetAttribute { object, ref name } => return Err(read_only(registers.get(object), name, pos())),
+                Op::Index { into, container, key } => {
+                    let item = registers.with(key, |key| registers.get(container).index(&self.budget, key));
+                    registers.set(into, attempt!(item));
+                }
+                Op::SetIndex { container, key, value } => {
+                    let value = registers.take(value);
+                    attempt!(registers.get(container).set_index(self, registers.get(key), value));
+                }
+                Op::Slice { into, sequence, bounds } => {
+                    let bounds = [0, 1, 2].map(|offset| registers.get(bounds + offset));
+                    registers.set(into, attempt!(registers.get(sequence).slice(&self.budget, bounds)));
+                }
+
+                Op::Call { into, callee, ref arguments } => {
+                    self.call_pos = pos();
+                    let callee = registers.get(callee);
+                    let result = self.with_arguments(arguments, &registers, |this, args| this.call(callee, args));
+                    registers.set(into, attempt!(result));
+                }
+                Op::CallBuiltin { into, builtin, ref arguments } => {
+                    let result = self.with_arguments(arguments, &registers, |this, args| {
+                        this.call_builtin(builtin, &Value::None, args)
+                    });
+                    registers.set(into, attempt!(result));
+                }
+                Op::CallMethod { into, receiver, ref site, ref arguments } => {
+                    self.call_pos = pos();
+                    let receiver = registers.get(receiver);
+                    let result =
+                        self.with_arguments(arguments, &registers, |this, args| this.call_method(receiver, site, args));
+                    registers.set(into, attempt!(result));
+                }
+                Op::Directive { id, ref arguments } => {
+                    attempt!(self.with_arguments(arguments, &registers, |this, args| {
+                        this.host.directive(&this.budget, instance.context, id, args)
+                    }));
+                }
+
+                Op::Jump { to } => next = to as usize,
+                Op::JumpIf { truth, value, to } => {
+                    if registers.get(value).truth() == truth {
+                        next = to as usize;
+                    }
+                }
+                Op::JumpIfCompares { truth, comparison, left, right, to } => {
+                    let holds =
+                        registers.with(right, |right| registers.get(left).compare(&self.budget, comparison, right));
+                    if attempt!(holds) == truth {
+                        next = to as usize;
+                    }
+                }
+                Op::JumpIfIn { truth, item, container, to } => {
+                    if attempt!(registers.get(container).contains(&self.budget, registers.get(item))) == truth {
+                        next = to as usize;
+                    }
+                }
+
+                Op::BeginLoop { iterable } => loops.push(attempt!(registers.get(iterable).iter(&self.budget))),
+                Op::Next { into, to } => {
+                    if let Some(item) = loops.last_mut().and_then(Iterator::next) {
+                        registers.set(into, item);
+                        next = to as usize;
+                    }
+                }
+                Op::EndLoop => drop(loops.pop()),
+                Op::Return { value: None } => return Ok(frame::unassigned()),
+                Op::Return { value: Some(value) } => return Ok(registers.take(value)),
             }
-            StmtKind::For { target, iterable, body } => return deeper(|| self.for_loop(target, iterable, body, frame)),
-            StmtKind::While { condition, body } => return deeper(|| self.while_loop(condition, body, cost, frame)),
-            StmtKind::Return(None) => return Ok(Flow::BareReturn),
-            StmtKind::Return(Some(value)) => return Ok(Flow::Return(self.eval(value, frame)?)),
-            StmtKind::Break => return Ok(Flow::Break),
-            StmtKind::Continue => return Ok(Flow::Continue),
-            StmtKind::Load { path, names } => self.load(path, names, frame)?,
-            StmtKind::Directive { id, arguments } => self.directive(*id, arguments, frame)?,
         }
-        Ok(Flow::Next)
     }
 
-    #[inline(never)]
-    fn load(&mut self, path: &Text, names: &[(Expr, Text)], frame: &Frame<'_>) -> Result<()> {
-        names.iter().try_for_each(|(target, name)| {
-            let value = self.host.clone().load(self, frame.instance.context, path, name)?;
-            self.assign(target, value, frame)
-        })
-    }
-
-    #[inline(never)]
-    fn directive(&mut self, id: u32, arguments: &Arguments, frame: &Frame<'_>) -> Result<()> {
-        self.with_arguments(arguments, frame, |thread, args| {
-            thread.host.directive(&thread.budget, frame.instance.context, id, args)
-        })
-    }
-
-    #[inline(never)]
-    fn for_loop(&mut self, target: &Expr, iterable: &Expr, body: &[Stmt], frame: &Frame<'_>) -> Result<Flow> {
-        let items = self.eval(iterable, frame)?.iter(&self.budget).map_err(|error| error.passing(iterable.pos))?;
-        for item in items {
-            self.budget.spend(4)?;
-            self.assign(target, item, frame)?;
-            match self.block(body, frame)? {
-                Flow::Next | Flow::Continue => {}
-                Flow::Break => break,
-                flow => return Ok(flow),
+    fn binary(&mut self, op: BinaryOp, is_update: bool, left: &Value, right: &Value) -> Result<Value> {
+        match left {
+            Value::List(list) if is_update && op == BinaryOp::Add && right.is_iterable() => {
+                extend_list(self, list, right).map(|()| left.clone())
             }
+            _ => value::binary(&self.budget, op, left, right),
         }
-        Ok(Flow::Next)
+    }
+
+    fn insert(&self, dict: &Value, key: &Value, value: Value, must_be_new: bool) -> Result<()> {
+        let Value::Dict(dict) = dict else { return Ok(()) };
+        match dict.unfinished().insert(&self.budget, key.clone(), value)? {
+            Some(_) if must_be_new => Err(Error::new(format!("duplicate key: {}", key.excerpt()))),
+            _ => Ok(()),
+        }
     }
 
     #[inline(never)]
-    fn while_loop(&mut self, condition: &Expr, body: &[Stmt], cost: usize, frame: &Frame<'_>) -> Result<Flow> {
-        while self.test(condition, frame)? {
-            self.budget.spend(cost + 2)?;
-            match self.block(body, frame)? {
-                Flow::Next | Flow::Continue => {}
-                Flow::Break => break,
-                flow => return Ok(flow),
-            }
+    fn unpack(&self, registers: &mut Registers<'_>, from: Register, into: Span) -> Result<()> {
+        let (items, want) = (registers.get(from).iter(&self.budget)?, into.count as usize);
+        self.budget.spend(want)?;
+        if items.len() != want {
+            let (got, amount) = (items.len(), if items.len() > want { "many" } else { "few" });
+            return Err(Error::new(format!("too {amount} values to unpack (got {got}, want {want})")));
         }
-        Ok(Flow::Next)
-    }
-
-    #[inline(always)]
-    pub(super) fn assign(&mut self, target: &Expr, value: Value, frame: &Frame<'_>) -> Result<()> {
-        match target.kind {
-            ExprKind::Local(slot, _) => match &mut self.stack[frame.base + slot] {
-                Slot::Own(Value::Int(old)) if let Value::Int(new) = value => *old = new,
-                Slot::Shared(variable) => drop(variable.replace(Some(value))),
-                slot => *slot = Slot::Own(value),
-            },
-            ExprKind::Global(slot) => frame.instance.globals.borrow_mut()[slot] = Some(value),
-            _ => return self.assign_compound(target, value, frame).map_err(|error| error.passing(target.pos)),
-        }
+        items.zip(into.first..).for_each(|(item, register)| registers.set(register, item));
         Ok(())
     }
+}
 
-    fn assign_compound(&mut self, target: &Expr, value: Value, frame: &Frame<'_>) -> Result<()> {
-        match &target.kind {
-            ExprKind::Index(operands) => {
-                let (container, key) = (self.eval(&operands[0], frame)?, self.eval(&operands[1], frame)?);
-                container.set_index(self, key, value)
-            }
-            ExprKind::Tuple(targets) | ExprKind::List(targets) => {
-                self.budget.spend(targets.len())?;
-                let (items, want) = (value.iter(&self.budget)?, targets.len());
-                let got = items.size_hint().0;
-                if got != want {
-                    let amount = if got > want { "many" } else { "few" };
-                    return Err(Error::new(format!("too {amount} values to unpack (got {got}, want {want})")));
-                }
-                let items: smallvec::SmallVec<[Value; 4]> = items.collect();
-                targets.iter().zip(items).try_for_each(|(target, item)| self.assign(target, item, frame))
-            }
-            ExprKind::Attribute(object, name) => {
-                let type_name = self.eval(object, frame)?.type_name();
-                Err(Error::new(format!("can't assign to .{name} field of {type_name}"))
-                    .with_help("fields are read-only; `dict(...)` gives a copy that can be changed"))
-            }
-            _ => Err(Error::new("this cannot be assigned to")),
-        }
-    }
+#[cold]
+fn unassigned(scope: &str, name: &Text) -> Error {
+    Error::new(format!("{scope} variable {name} referenced before assignment"))
+}
 
-    #[inline(never)]
-    fn update(&mut self, target: &Expr, op: BinaryOp, operand: &Expr, frame: &Frame<'_>) -> Result<()> {
-        if let Some(new) =
-            self.small_int(target, frame).and_then(|old| value::small(op, old, self.small_int(operand, frame)?))
-        {
-            return self.assign(target, Value::Int(new), frame);
-        }
-        if let ExprKind::Index(operands) = &target.kind {
-            let (container, key) = (self.eval(&operands[0], frame)?, self.eval(&operands[1], frame)?);
-            let old = container.index(&self.budget, &key).map_err(|error| error.passing(target.pos))?;
-            let new = self.updated(old, op, operand, frame)?;
-            return container.set_index(self, key, new);
-        }
-        let old = self.eval(target, frame)?;
-        let new = self.updated(old, op, operand, frame)?;
-        self.assign(target, new, frame)
-    }
-
-    #[inline]
-    fn updated(&mut self, old: Value, op: BinaryOp, operand: &Expr, frame: &Frame<'_>) -> Result<Value> {
-        let operand = self.eval(operand, frame)?;
-        match &old {
-            Value::List(list) if op == BinaryOp::Add && operand.is_iterable() => {
-                extend_list(self, list, &operand).map(|()| old.clone())
-            }
-            _ => value::binary(&self.budget, op, &old, &operand),
-        }
-    }
+#[cold]
+fn read_only(object: &Value, name: &Text, pos: Pos) -> Error {
+    Error::new(format!("can't assign to .{name} field of {}", object.type_name()))
+        .with_help("fields are read-only; `dict(...)` gives a copy that can be changed")
+        .passing(pos)
 }

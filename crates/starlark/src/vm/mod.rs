@@ -1,9 +1,10 @@
-//! The interpreter: a walk over the resolved tree.
+//! The interpreter: a machine with registers.
 
 mod args;
+mod bind;
 mod call;
-mod eval;
 mod exec;
+mod frame;
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -15,6 +16,7 @@ use overprint_yaml::{Pos, Text};
 
 pub use args::Args;
 
+use self::frame::Frame;
 use crate::{Budget, Limits, Module, Result, Value};
 
 /// What the interpreter asks of the program that embeds it. `context` is the number given to [`Thread::run`].
@@ -37,22 +39,15 @@ pub trait Host: Any {
 pub struct Thread {
     pub budget: Budget,
     host: Rc<dyn Host>,
-    /// The variables of every call in progress.
-    stack: Vec<Slot>,
+    #[expect(clippy::vec_box, reason = "a frame moves out and back with every call")]
+    spare_frames: Vec<Box<Frame>>,
     call_depth: usize,
     call_pos: Pos,
     /// Everything that could be part of a reference cycle.
     mutated: Vec<Weak<dyn Clear>>,
 }
 
-#[derive(Clone)]
-enum Slot {
-    Unset,
-    Own(Value),
-    /// A variable moves to the heap when a closure first captures it.
-    Shared(Rc<Variable>),
-}
-
+/// The content of a cell.
 pub(crate) type Variable = RefCell<Option<Value>>;
 
 /// A module that has run, or is running.
@@ -60,12 +55,6 @@ pub struct Instance {
     module: Arc<Module>,
     globals: RefCell<MeteredVec<Option<Value>>>,
     context: usize,
-}
-
-/// Where the running code finds its variables.
-struct Frame<'a> {
-    base: usize,
-    instance: &'a Rc<Instance>,
 }
 
 /// Lets go of all values held, which breaks any cycle through them.
@@ -107,7 +96,7 @@ impl Thread {
         Self {
             budget: Budget::new(limits),
             host,
-            stack: Vec::new(),
+            spare_frames: Vec::new(),
             call_depth: 0,
             call_pos: Pos::default(),
             mutated: Vec::new(),
@@ -127,22 +116,20 @@ impl Thread {
 
     /// Runs a module's top level.
     pub fn run(&mut self, module: &Arc<Module>, context: usize) -> Result<Rc<Instance>> {
-        self.budget.allocate_items::<Value>(module.globals.len() + module.local_count)?;
+        self.budget.allocate_items::<Value>(module.globals.len())?;
         let globals = RefCell::new(vec![None; module.globals.len()].into());
         let instance = Rc::new(Instance { module: module.clone(), globals, context });
         self.track(Rc::downgrade(&instance) as Weak<dyn Clear>);
-        let base = self.stack.len();
-        self.stack.resize(base + module.local_count, Slot::Unset);
-        let outcome = self.enter(&module.body, &Frame { base, instance: &instance });
-        self.stack.truncate(base);
-        outcome.map_err(|error| error.leaving("<top level>"))?;
-        Ok(instance)
+        let mut outcome = self.with_frame(&module.body, |thread, frame| thread.enter(&module.body, &instance, frame));
+        outcome.as_mut().err().into_iter().for_each(|error| error.leave("<top level>"));
+        outcome.map(|_| instance)
     }
 
     pub(crate) fn print(&self, line: &[u8]) {
         self.host.print(line);
     }
 
+    #[inline(never)]
     pub(crate) fn track(&mut self, container: Weak<dyn Clear>) {
         if self.mutated.len() == self.mutated.capacity() && self.mutated.len() >= 64 {
             self.mutated.retain(|container| container.strong_count() > 0);

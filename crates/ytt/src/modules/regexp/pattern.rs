@@ -3,14 +3,14 @@
 //! The lazy DFA is stepped here, not by its library, since only that tells how far past a match a search has read.
 //! Fuel pays for the worst that the pattern can do with each byte, so it does not depend on what is cached.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use overprint_starlark::{Budget, Error, ErrorKind, Result};
 use regex_automata::hybrid::dfa::{self, DFA};
+use regex_automata::nfa::thompson;
 use regex_automata::nfa::thompson::pikevm::{self, PikeVM};
-use regex_automata::nfa::thompson::{self, NFA};
 use regex_automata::util::captures::Captures;
 use regex_automata::{Anchored, Input};
 use regex_syntax::hir::{Hir, HirKind};
@@ -32,6 +32,8 @@ thread_local! {
 pub(crate) struct Patterns {
     by_text: RefCell<HashMap<Vec<u8>, Rc<Pattern>>>,
     size: Cell<usize>,
+    /// Setting up its tables takes longer than compiling a usual pattern.
+    compiler: OnceCell<Box<thompson::Compiler>>,
 }
 
 impl Patterns {
@@ -41,9 +43,18 @@ impl Patterns {
         let limit = (budget.limits().memory / SHARE_OF_MEMORY).min(MAX_SIZE);
         self.find_or(text, limit, || {
             let before = budget.fuel_spent();
-            let pattern = COMPILED.with(|all| all.find_or(text, limit, || Pattern::compile(budget, text, limit)))?;
+            let compile = || Pattern::compile(budget, self.compiler(limit), text, limit);
+            let pattern = COMPILED.with(|all| all.find_or(text, limit, compile))?;
             budget.spend(pattern.compile_cost - (budget.fuel_spent() - before) as usize)?;
             Ok(pattern)
+        })
+    }
+
+    fn compiler(&self, limit: usize) -> &thompson::Compiler {
+        self.compiler.get_or_init(|| {
+            let mut compiler = Box::new(thompson::Compiler::new());
+            compiler.configure(thompson::Config::new().utf8(false).nfa_size_limit(Some(limit / 2)));
+            compiler
         })
     }
 
@@ -76,7 +87,7 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    fn compile(budget: &Budget, text: &[u8], limit: usize) -> Result<Rc<Self>> {
+    fn compile(budget: &Budget, compiler: &thompson::Compiler, text: &[u8], limit: usize) -> Result<Rc<Self>> {
         let before = budget.fuel_spent();
         let invalid = |problem: &str| {
             Error::new(format!("error parsing regexp: {problem}")).with_subject(String::from_utf8_lossy(text))
@@ -106,8 +117,7 @@ impl Pattern {
                 _ => "invalid syntax".into(),
             })
         })?;
-        let config = thompson::Config::new().utf8(false).nfa_size_limit(Some(limit / 2));
-        let nfa = NFA::compiler().configure(config).build_from_hir(&hir).map_err(|_| too_large())?;
+        let nfa = compiler.build_from_hir(&hir).map_err(|_| too_large())?;
         let slots = nfa.states().len() * nfa.group_info().slot_len() * 2 * size_of::<usize>();
         let size = 2 * nfa.memory_usage() + slots + DFA_CACHE_SIZE;
         if size > limit {
