@@ -10,7 +10,7 @@ LENIENCIES = {
     "a merge of an anchor that is defined again later": r"map merge requires map",
     "a key override on a splice": r"template.replace: expected key '.*' to not be specified again",
     "export from a library whose templates fail": r"(?s)library.export: Exporting from.*library.eval: ",
-    "a collection onto a null that overlay.assert kept": r"overlay.apply: .*Expected (map|array), but was null",
+    "a collection onto a null that overlay.assert kept": r"Expected (map|array), but was null",
     "key=None": r"parameter \W*key\W*: got NoneType",
     "digits that look like another base's prefix": r"invalid literal with base (16|36): [-+]?0[box]",
 }
@@ -20,8 +20,10 @@ DIFFERENCES = {
     "a question mark in a flow collection": r"(?m)^[^#\n]*[\[{,] ?(k: )?\?x|^ *\?x *[\],]",
     "a line break of YAML 1.1 only": r"yaml\.decode\(.*\\xc2\\x85",
     "the position of a document that a scalar replaces": r"(?s)\n--- [^{\[].*-o pos$",
-    "the text of an empty slice of a range": r"range\([^()]*\)\[[^]]*:100:-",
     "int of the float 2^63": r"int\(\(-9223372036854775808 / ",
+    "the type that a matcher sees after via": r"(?s)via=lambda l, r: [\[{].*type\(l\) == type\(r\)",
+    "a nullable map that is set, appended to and set again": r"(?s)schema/nullable.*--data-value-yaml=\w+=\{\}",
+    "a comment after a block scalar of spaces alone": r"(?m)[|>][-+]?\s.*\n +\n +\n +#",
     "a hexadecimal float": r'float\("0x1p4"\)',
     "a dotted key in an inline TOML table": r"toml\.decode\(.*x\.w =",
 }

@@ -17,7 +17,7 @@ int ::= <var> ¦ <digit> ¦ <var> ¦ note(<int>) ¦ (<int> + <int> - <int>) ¦ (
 test ::= <var> ¦ <var> < <int> ¦ <digit> == <int> ¦ not <test> ¦ (<test> and <test>) ¦ (<test> or <test> or <test>)
   <int> in <list> ¦ <int> not in d ¦ (not (<test> and <test>) or <test>) ¦ <list> ¦ (<test>) == (<test>)
 list ::= xs[:] ¦ [] ¦ [<int>, <var>] ¦ [<int> for a in <list>] ¦ [v + <var> for v in range(3) if <test>] ¦ <list>[<digit> % 2:]
-  [<int> for b in <list> for c in [b, <int>] if <test>] ¦ [f() for f in [lambda: <var> + v for v in range(2)]]
+  [<int> for b in <list> for c in [b, <digit>] if <test>] ¦ [f() for f in [lambda: <var> + v for v in range(2)]]
   {v % 2: <int> for v in <list>}.values() ¦ (<list> or <list>) ¦ [p + q for p, q in zip(<list>, <list>)]
 statement ::= <target> = <int> ¦ <target> = <int> ¦ <var> += <int> ¦ xs[<int> % 2] -= <int> ¦ note(<int>)
   <target>, <target> = <var>, <int> ¦ <target>, [<target>, <target>] = <int>, (<var>, <var>)

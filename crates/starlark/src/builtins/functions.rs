@@ -75,10 +75,10 @@ fn dir(thread: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
 
 fn enumerate(thread: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
     let ([iterable], [start]) = args.with_optional()?;
-    let start = start.map_or(Ok(0), Value::expect_int)?;
+    let start = start.map_or(Ok(0), int_of_32_bits)?;
     let items = iterable.iter(&thread.budget)?;
     pay_for_tuples(&thread.budget, items.len(), 2)?;
-    let numbered = |(place, item)| Value::tuple(vec![Value::Int(start.saturating_add(place as i64)), item]);
+    let numbered = |(place, item)| Value::tuple(vec![Value::Int(start + place as i64), item]);
     Ok(Value::list(items.enumerate().map(numbered).collect::<Vec<_>>()))
 }
 
@@ -176,11 +176,15 @@ fn ord(_: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
     }
 }
 
-fn range(_: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
-    let bound = |value: &Value| match value.expect_int()? {
+fn int_of_32_bits(value: &Value) -> Result<i64> {
+    match value.expect_int()? {
         number if i32::try_from(number).is_ok() => Ok(number),
         number => Err(Error::new("argument out of range").with_subject(number.to_string())),
-    };
+    }
+}
+
+fn range(_: &mut Thread, _: &Value, args: Args<'_>) -> Result<Value> {
+    let bound = int_of_32_bits;
     let (start, stop, step) = match args.with_optional()? {
         ([stop], [None, _]) => (0, bound(stop)?, 1),
         ([start], [Some(stop), step]) => (bound(start)?, bound(stop)?, step.map_or(Ok(1), bound)?),

@@ -202,24 +202,27 @@ fn bad_index(index: &Value, len: usize, container: &str) -> Error {
 
 /// The place that an optional start or end means, kept within `0..=len`.
 pub(crate) fn clamp_bound(bound: Option<&Value>, default: usize, len: usize) -> Result<usize> {
-    Ok(bound_within(bound.unwrap_or(&Value::None), default as i64, len, 0)? as usize)
+    Ok(place_of(bound.unwrap_or(&Value::None), default as i64, len)?.clamp(0, len as i64) as usize)
 }
 
-fn bound_within(bound: &Value, default: i64, len: usize, lowest: i64) -> Result<i64> {
+fn place_of(bound: &Value, default: i64, len: usize) -> Result<i64> {
     if bound.is_none() {
         return Ok(default);
     }
-    let (written, len) = (bound.expect_int()?, len as i64);
-    Ok((if written < 0 { written + len } else { written }).clamp(lowest, len + lowest))
+    bound.expect_int().map(|written| if written < 0 { written + len as i64 } else { written })
 }
 
 fn slice_places(len: usize, [start, stop, step]: [&Value; 3]) -> Result<Range> {
-    let step = if step.is_none() { 1 } else { step.expect_int()? };
-    let (first, last, lowest) = match step {
-        0 => return Err(Error::new("zero is not a valid slice step")),
-        1.. => (0, len as i64, 0),
-        _ => (len as i64 - 1, -1, -1),
-    };
-    let (start, stop) = (bound_within(start, first, len, lowest)?, bound_within(stop, last, len, lowest)?);
-    Ok(if step > 0 { Range::new(start, stop.max(start), step) } else { Range::new(start.max(stop), stop, step) })
+    match if step.is_none() { 1 } else { step.expect_int()? } {
+        0 => Err(Error::new("zero is not a valid slice step")),
+        step @ 1.. => {
+            let (start, stop) = (clamp_bound(Some(start), 0, len)?, clamp_bound(Some(stop), len, len)?);
+            Ok(Range::new(start as i64, stop.max(start) as i64, step))
+        }
+        step => {
+            let last = len as i64 - 1;
+            let (start, stop) = (place_of(start, last, len)?.min(last), place_of(stop, -1, len)?.max(-1));
+            Ok(Range::new(start.max(stop), stop, step))
+        }
+    }
 }

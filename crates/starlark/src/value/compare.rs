@@ -149,6 +149,8 @@ fn order_of_numbers(budget: &Budget, left: &Value, right: &Value) -> Result<Opti
         (Int(left), Int(right)) => Some(left.cmp(right)),
         (Float(left), Float(right)) => left.partial_cmp(right),
         (Int(_) | BigInt(_), Float(right)) => compare_with_float(left, *right),
+        // ytt orders an infinity on the left of an integer the wrong way round, and templates must render alike.
+        (Float(left), Int(_) | BigInt(_)) if left.is_infinite() => compare_with_float(right, *left),
         (Float(left), Int(_) | BigInt(_)) => compare_with_float(right, *left).map(Ordering::reverse),
         (Int(_) | BigInt(_), Int(_) | BigInt(_)) => {
             budget.spend(left.words().min(right.words()))?;

@@ -22,7 +22,7 @@ pub(crate) fn unary(budget: &Budget, op: UnaryOp, operand: &Value) -> Result<Val
 }
 
 pub(crate) fn binary(budget: &Budget, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
-    use Value::{Int, List, Set, Str, Tuple};
+    use Value::{BigInt, Int, List, Set, Str, Tuple};
     let joined = |left: &[Value], right: &[Value]| {
         budget.allocate_items::<[Value; 2]>(left.len() + right.len() + 4).map(|()| [left, right].concat())
     };
@@ -35,9 +35,9 @@ pub(crate) fn binary(budget: &Budget, op: BinaryOp, left: &Value, right: &Value)
         (BinaryOp::Add, List(left), List(right)) => joined(&left.borrow(), &right.borrow()).map(Value::list),
         (BinaryOp::Add, Tuple(left), Tuple(right)) => joined(left, right).map(Value::tuple),
         (BinaryOp::Modulo, Str(format), _) => interpolate(budget, format, right),
-        (BinaryOp::Multiply, sequence @ (Str(_) | List(_) | Tuple(_)), Int(count))
-        | (BinaryOp::Multiply, Int(count), sequence @ (Str(_) | List(_) | Tuple(_))) => {
-            repeat(budget, sequence, *count)
+        (BinaryOp::Multiply, sequence @ (Str(_) | List(_) | Tuple(_)), count @ (Int(_) | BigInt(_)))
+        | (BinaryOp::Multiply, count @ (Int(_) | BigInt(_)), sequence @ (Str(_) | List(_) | Tuple(_))) => {
+            repeat(budget, sequence, count)
         }
         (BinaryOp::Or | BinaryOp::And | BinaryOp::Xor, Set(left), Set(right)) => {
             combine_sets(budget, op, &left.borrow(), &right.borrow()).map(Value::set)
@@ -46,8 +46,12 @@ pub(crate) fn binary(budget: &Budget, op: BinaryOp, left: &Value, right: &Value)
     }
 }
 
-fn repeat(budget: &Budget, sequence: &Value, count: i64) -> Result<Value> {
-    let count = if sequence.truth() { usize::try_from(count).unwrap_or(0) } else { 0 };
+fn repeat(budget: &Budget, sequence: &Value, count: &Value) -> Result<Value> {
+    let count = match count {
+        _ if !sequence.truth() => 0,
+        Value::Int(count) if let Ok(count) = i32::try_from(*count) => usize::try_from(count).unwrap_or(0),
+        _ => return Err(Error::new(format!("repeat count {} too large", count.excerpt()))),
+    };
     let total = sequence.length().unwrap_or(0).saturating_mul(count);
     if let Value::Str(text) = sequence {
         // The bytes exist twice while they move into the shared string.

@@ -95,7 +95,12 @@ impl Thread {
     }
 
     #[inline(always)]
-    pub(super) fn with_frame<T>(&mut self, body: &Body, run: impl FnOnce(&mut Self, &mut Frame) -> T) -> T {
+    pub(super) fn with_frame(
+        &mut self,
+        body: &Body,
+        run: impl FnOnce(&mut Self, &mut Frame) -> Result<Value>,
+    ) -> Result<Value> {
+        self.budget.spend(8 + body.register_count as usize + 8 * body.shared.len())?;
         let (mut frame, register_count) = (self.spare_frames.pop().unwrap_or_default(), body.register_count as usize);
         if frame.registers.len() < register_count {
             frame.grow(register_count);
@@ -130,7 +135,6 @@ impl Thread {
         if self.call_depth >= self.budget.limits().depth {
             return Err(too_deep(self.call_depth));
         }
-        self.budget.spend(8 + body.register_count as usize + 8 * body.shared.len())?;
         body.checked.iter().for_each(|variable| store(&mut frame.registers, *variable as usize, unassigned()));
         body.shared.iter().for_each(|variable| self.share(*variable, frame));
         self.call_depth += 1;

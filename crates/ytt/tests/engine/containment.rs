@@ -61,6 +61,7 @@ fn greed_runs_out_of_memory() {
         "('a' * 100000).replace('a', 'b' * 100000)",
         "('a' * 100000).join([''] * 100000)",
         "x = []\nwhile True: x.append([x])\n1",
+        &format!("def wide(n): return wide(n + 1) if n else ({})\nwide(1)", "n, ".repeat(20_000)),
     ] {
         assert_stopped(&template(code), "more memory than its limit");
     }
