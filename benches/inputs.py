@@ -42,6 +42,89 @@ def labels(component):
 end
 """
 
+FRAGMENTS = """\
+#@ load("@ytt:template","template")
+#@ load("@ytt:data","data")
+#@ def env(n):
+#@ for i in range(6):
+- name: #@ "V_{}".format(i)
+  value: #@ str(n*i)
+#@ end
+#@ end
+---
+#@ def labels(n):
+app: #@ "app-%d" % n
+team: #@ data.values.team
+#@ end
+---
+#@ def step(n, kind):
+task: #@ kind + "-" + str(n)
+config:
+  platform: linux
+  labels:
+    _: #@ template.replace(labels(n))
+    kind: #@ kind
+  params: #@ env(n)
+  #@ if/end n % 2:
+  privileged: true
+#@ end
+---
+jobs:
+#@ for n in range(800):
+- name: #@ "job-%d" % n
+  plan:
+  #@ for/end k in data.values.kinds:
+  - #@ step(n, k)
+#@ end
+"""
+
+# Next to no YAML, which leaves one interpreter against the other.
+CODE_ALONE = {
+    "loops": """\
+def main():
+  is_prime = [True] * 200000
+  for n in range(2, 450):
+    if is_prime[n]:
+      for multiple in range(n * n, 200000, n):
+        is_prime[multiple] = False
+      end
+    end
+  end
+  return len([flag for flag in is_prime if flag])
+end
+""",
+    "calls": """\
+def main(n=27):
+  return n if n < 2 else main(n - 1) + main(n - 2)
+end
+""",
+    "strings": """\
+def main():
+  uses = {}
+  for n in range(30000):
+    name = "{team}-{}/{}".format(n % 5000, "Some_Thing", team="web")
+    for word in name.lower().replace("_", "-").split("-"):
+      uses[word] = uses.get(word, 0) + 1
+    end
+  end
+  return sorted(uses, key=uses.get)[-3:]
+end
+""",
+    "structs": """\
+load("@ytt:struct", "struct")
+
+def main():
+  total = 0
+  for n in range(30000):
+    task = struct.make(name="task-" + str(n), size=n, tags=["a", "b"])
+    spec = struct.encode({"metadata": {"name": task.name}, "ports": [1, 2]})
+    total += task.size + len(spec.metadata.name) + len(struct.decode(spec))
+  end
+  return total
+end
+""",
+}
+
 PIPELINE = """\
 load("@ytt:json", "json")
 load("@ytt:sha256", "sha256")
@@ -195,7 +278,14 @@ def main(root: Path) -> None:
         "library-tree": library_tree("", 3),
         "large-schema": large_schema(),
         "starlark-pipeline": pipeline(),
+        "fragment-pipeline": {
+            "pipeline.yml": FRAGMENTS,
+            "values.yml": "#@data/values\n---\nteam: web\nkinds: [build, test, ship]\n",
+        },
     }
+    result = '#@ load("code.star", "main")\nresult: #@ main()\n'
+    for name, code in CODE_ALONE.items():
+        packages[f"starlark-{name}"] = {"code.star": code, "result.yml": result}
     for count in (500, 5000):
         packages |= {
             f"one-overlay-{count}": one_overlay(count),

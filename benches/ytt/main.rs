@@ -1,7 +1,7 @@
 //! Times the engine beside ytt, in turns, and checks that the outputs agree.
 //!
 //! `cargo bench --bench ytt -- FOLDER...` takes folders of cases in the layout of the conformance suites. A case
-//! named `stamp-*` is timed as a warm stamp, and any other as a whole process. `$YTT` names the peer.
+//! named `stamp-*` is timed as a warm stamp, and any other as a whole process. `$YTT` is the path of the peer.
 
 mod commands;
 mod process;
@@ -34,7 +34,7 @@ fn main() -> Result<()> {
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
     }
-    let ytt = std::env::var("YTT").unwrap_or_else(|_| "ytt".into());
+    let ytt = std::env::var("YTT").context("set YTT to the path of ytt")?;
     let mut all_stamps = Vec::new();
     for folder in std::env::args().skip(1).filter(|argument| argument != "--bench") {
         let (stamps, packages) =
