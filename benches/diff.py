@@ -5,10 +5,12 @@ usage: hack/cluster run benches/diff.py OVERPRINT YTT
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 WORKLOADS = 1000
@@ -89,16 +91,28 @@ def time_ytt(ytt: str) -> float:
     return time.perf_counter() - started
 
 
-def time_diff(overprint: str, policy: str, dry_run: str, changing: int) -> float:
+def server_seconds() -> float:
+    """The CPU time that the API server and etcd have used."""
+    ticks = 0
+    for program in ("kube-apiserver", "etcd"):
+        pid = Path(os.environ["CLUSTER_DIR"], f"{program}.pid").read_text().strip()
+        ticks += sum(map(int, Path("/proc", pid, "stat").read_text().split()[13:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def time_diff(
+    overprint: str, policy: str, dry_run: str, changing: int
+) -> tuple[float, float]:
+    """Wall time, and the server's CPU time."""
     command = [overprint, "diff", "-f", "-", f"--dry-run={dry_run}"]
-    times = []
+    times, server_before = [], server_seconds()
     for _ in range(ROUNDS):
         started = time.perf_counter()
         report = run(*command, stdin=overlay(policy), code=int(changing > 0))
         times.append(time.perf_counter() - started)
         if changing and f"{changing} objects changed" not in report:
             sys.exit(f"unexpected report:\n{report}")
-    return statistics.median(times)
+    return statistics.median(times), (server_seconds() - server_before) / ROUNDS
 
 
 def main(overprint: str, ytt: str) -> None:
@@ -113,8 +127,9 @@ def main(overprint: str, ytt: str) -> None:
     peer = time_ytt(ytt)
     print(f"{WORKLOADS} Workloads; median of {ROUNDS}; target: 20x")
     print(f"{'one ytt process per stamp':36} {peer:6.2f} s")
-    for name, seconds in rows.items():
-        print(f"diff, {name:30} {seconds:6.2f} s {peer / seconds:6.1f}x")
+    for name, (seconds, server) in rows.items():
+        speed = f"{seconds:6.2f} s {peer / seconds:6.1f}x"
+        print(f"diff, {name:30} {speed}, {server:.2f} s of the server's CPU")
 
 
 if __name__ == "__main__":
