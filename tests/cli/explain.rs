@@ -90,6 +90,14 @@ fn matches_are_shown_even_if_the_overlay_then_fails() {
 }
 
 #[test]
+fn the_candidate_on_which_a_matcher_fails_is_marked() {
+    let overlay = "#@overlay/match by=lambda index, left, right: left['nope']\n---\n";
+    let run = explain_with(overlay, &["--matches"]);
+    let last = run.stdout.lines().last().unwrap();
+    assert!(last.starts_with("  err  index: 0  left: {\"apiVersion\":\"apps/v1\""), "{run}");
+}
+
+#[test]
 fn wide_shows_values_whole() {
     let [narrow, wide] = [&["--matches"][..], &["--matches", "--wide"]].map(|args| explain_with("", args).stdout);
     assert!(narrow.contains("...\n") && !wide.contains("...\n"), "{narrow}{wide}");

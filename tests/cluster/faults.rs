@@ -86,6 +86,7 @@ fn an_overlay_deleted_while_the_watch_has_expired_is_taken_off() {
     cluster.delete("ConfigMap/$NS-platform/extra");
     cluster.restart_api_server();
     controller.signal("CONT");
+    controller.expect_log("too old resource version");
 
     for name in WORKLOADS {
         cluster.expect(&format!("ConfigMap/{name}"), "data: {extra: null}");

@@ -42,8 +42,14 @@ pub struct Search {
     /// The collection that was searched; nothing for the documents themselves.
     pub path: Option<Vec<Node>>,
     pub right: Node,
-    /// Each candidate that the matcher finished with, or else just the entry with that key.
+    /// Each candidate that the matcher was given, or else just the entry with that key.
     pub candidates: MeteredVec<Candidate>,
+}
+
+impl Search {
+    pub fn accepted(&self) -> usize {
+        self.candidates.iter().filter(|candidate| candidate.verdict == Some(true)).count()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -51,5 +57,6 @@ pub struct Candidate {
     /// Its index, or its key in a map.
     pub index: Node,
     pub left: Item,
-    pub verdict: bool,
+    /// Nothing if the matcher failed on it.
+    pub verdict: Option<bool>,
 }

@@ -74,9 +74,7 @@ impl Findings<'_> {
             };
             let mut additions = trace.edits.iter().filter(|edit| edit.action == Action::Add && edit.path.is_empty());
             // An overlay may add its document where there is none.
-            if search.candidates.iter().any(|candidate| candidate.verdict)
-                || additions.any(|edit| edit.pos.file == pos.file)
-            {
+            if search.accepted() > 0 || additions.any(|edit| edit.pos.file == pos.file) {
                 self.fitting.insert(location.clone());
             }
             self.matchers.entry(location).or_insert_with(|| layer.describe(pos.line));

@@ -19,5 +19,7 @@ fn a_live_owner_is_explained_with_files_laid_over_it_and_nothing_is_written() {
     assert_snapshot!(
         [explain(&["shop"]), explain(&["workload/shop", "-f", "change.yaml"]), explain(&["cart"])].join("\n")
     );
+    let anywhere = ["explain", "shop", "-A", "--field", "metadata.annotations.note"];
+    assert_eq!(transcript(&cluster, &mut cluster.overprint(&anywhere)), explain(&["shop"]));
     assert_matches(&cluster.get("Deployment/shop"), is_live);
 }

@@ -9,12 +9,22 @@ fn tree(cluster: &Cluster, args: &[&str]) -> String {
     transcript(cluster, &mut cluster.overprint(&[&["tree", "-n", "$NS"], args].concat()))
 }
 
+/// A tree reads the layers from the templates' statuses, which may be written after the owner's.
+fn expect_template_statuses(cluster: &Cluster) {
+    for kind in ["ClusterConfigTemplate", "ClusterImageTemplate", "ClusterTemplate", "ClusterRunTemplate"] {
+        for template in cluster.list(kind) {
+            cluster.expect_ready(&format!("{kind}/{}", template["metadata"]["name"].as_str().unwrap()));
+        }
+    }
+}
+
 #[test]
 fn a_tree_shows_steps_objects_outputs_and_layers() {
     let cluster = Cluster::new();
     cluster.apply(&overlay("settings", "data.host", "example.com"));
     let _controller = storefront(&cluster, &["shop"]);
     cluster.expect("ClusterConfigTemplate/settings", "status: {layers: [{}, {}]}");
+    expect_template_statuses(&cluster);
     cluster.settle();
     assert_snapshot!("ready", tree(&cluster, &["shop"]));
     assert_snapshot!("runnable", tree(&cluster, &["runnables.carto.run/shop"]));
@@ -34,6 +44,7 @@ fn a_tree_says_what_is_awaited_and_keeps_names_as_text() {
 
     let _controller = cluster.controller();
     cluster.expect_condition("Workload/shop", "{type: Ready, reason: MissingValueAtPath}");
+    expect_template_statuses(&cluster);
     cluster.settle();
     assert_snapshot!("waiting", tree(&cluster, &["shop"]) + &tree(&cluster, &["shop", "-o", "mermaid"]));
 }

@@ -194,12 +194,13 @@ impl<'a> Overlay<'a> {
                 let key = left.key(place);
                 let verdict = matcher.accepts(self.thread, &key, &candidate.value, &right.item.value);
                 verdict.map_err(|error| mismatch::in_matcher(error, &key, candidate, right))
-            })?;
+            });
             if let Some((trace, search)) = traced {
+                let verdict = verdict.as_ref().ok().copied();
                 let candidate = Candidate { index: left.key(place), left: candidate.clone(), verdict };
                 trace.borrow_mut().searches[search].candidates.push(candidate);
             }
-            places.extend(verdict.then_some(place));
+            places.extend(verdict?.then_some(place));
         }
         Ok(places)
     }
