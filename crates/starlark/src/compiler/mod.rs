@@ -23,13 +23,22 @@ use crate::Result;
 pub struct Module {
     pub(crate) body: code::Body,
     pub(crate) globals: Vec<ast::Global>,
+    /// The slots of the exported globals, in the order of their names.
+    exported: Vec<usize>,
 }
 
 impl Module {
     pub fn compile(source: &Source) -> Result<Self> {
         let mut statements = parser::parse(source)?;
         let (scope, globals) = resolve::resolve(&mut statements)?;
-        Ok(Self { body: lower::lower(statements, &scope, 0), globals })
+        let mut exported: Vec<_> = (0..globals.len()).filter(|slot| globals[*slot].is_exported).collect();
+        exported.sort_unstable_by_key(|slot| &globals[*slot].name);
+        Ok(Self { body: lower::lower(statements, &scope, 0), globals, exported })
+    }
+
+    pub(crate) fn exported_slot(&self, name: &[u8]) -> Option<usize> {
+        let place = self.exported.binary_search_by_key(&name, |slot| &self.globals[*slot].name).ok()?;
+        Some(self.exported[place])
     }
 
     /// The names that other modules may load.

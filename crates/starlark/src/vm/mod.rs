@@ -81,8 +81,7 @@ impl Instance {
 
     /// The value of a global that other modules may load.
     pub fn export(&self, name: &[u8]) -> Option<Value> {
-        let slot = self.module.globals.iter().position(|global| global.is_exported && *global.name == *name)?;
-        self.globals.borrow().get(slot)?.clone()
+        self.globals.borrow().get(self.module.exported_slot(name)?)?.clone()
     }
 
     /// Makes everything that the globals can reach read-only.
