@@ -20,6 +20,8 @@ pub struct Options {
     pub implicit_map_key_overrides: bool,
     pub strict: bool,
     pub skip_validation: bool,
+    /// How many tokens of code all files together may hold.
+    pub max_tokens: Option<u32>,
 }
 
 /// Cheap to clone. The file at place `n` of the list has the id `FileId(n + 1)`.
@@ -31,6 +33,7 @@ struct Shared {
     files: Vec<File>,
     templates: Vec<OnceLock<Result<Arc<Template>>>>,
     options: Options,
+    tokens_left: Mutex<u32>,
     root: Arc<Library>,
     private_libraries: Mutex<HashMap<String, Arc<Library>>>,
 }
@@ -45,6 +48,7 @@ impl Program {
         Self(Arc::new(Shared {
             templates: files.iter().map(|_| OnceLock::new()).collect(),
             root: Arc::new(Library::new("", numbered(&files))),
+            tokens_left: Mutex::new(options.max_tokens.unwrap_or(u32::MAX)),
             files,
             options,
             private_libraries: Mutex::default(),
@@ -122,7 +126,10 @@ impl Program {
 
     pub(crate) fn template(&self, id: FileId, options: Options) -> Result<&Arc<Template>> {
         let file = self.known_file(id)?;
-        let compile = || template::compile(file, id, self.0.options.predeclare_data).map(Arc::new);
+        let compile = || {
+            let mut tokens_left = self.0.tokens_left.lock().unwrap_or_else(PoisonError::into_inner);
+            template::compile(file, id, self.0.options.predeclare_data, &mut tokens_left).map(Arc::new)
+        };
         let template = self.0.templates[id.0 as usize - 1].get_or_init(compile).as_ref().map_err(Error::clone)?;
         if let Some(pos) = template.unknown_comment.filter(|_| !options.ignore_unknown_comments) {
             return Err(Error::syntax("a comment in a template must start with `#!`", pos)

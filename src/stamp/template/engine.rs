@@ -9,6 +9,9 @@ use crate::api::TemplateBody;
 use crate::stamp::context::Context;
 use crate::stamp::interpolate::Pattern;
 
+/// Of code, in all layers. Each takes up to some hundred bytes to compile. Large public packages have under 20,000.
+const MAX_TOKENS: u32 = 250_000;
+
 #[derive(Clone, Copy, Debug)]
 pub struct RenderOptions {
     pub limits: Limits,
@@ -41,7 +44,12 @@ impl Engine {
     pub fn compile(body: &TemplateBody, layers: &[Layer]) -> Result<Self, RenderError> {
         let mut engine = Self { body: None, program: None, replacements: Vec::new(), source_values: Vec::new() };
         if layers.iter().any(|layer| ytt_kind(layer.kind).is_some()) {
-            let options = Options { predeclare_data: true, inherit_libraries: true, ..Options::default() };
+            let options = Options {
+                predeclare_data: true,
+                inherit_libraries: true,
+                max_tokens: Some(MAX_TOKENS),
+                ..Options::default()
+            };
             let program = engine.program.insert(Program::new(layers.iter().map(ytt_file).collect(), options));
             program.check().map_err(|diagnostic| ytt_error("", diagnostic, layers))?;
         }

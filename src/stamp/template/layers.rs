@@ -12,6 +12,9 @@ use crate::api::{LayerStatus, TemplateBody, keys, reason};
 use crate::stamp::json::{sha256, to_json};
 use crate::stamp::selector::FileSelector;
 
+/// Of all layers of one template. The largest public packages have 5 MB.
+const MAX_BYTES: usize = 8 << 20;
+
 #[derive(Clone, Debug)]
 pub struct Layer {
     /// Its place in the file tree of the ytt run.
@@ -131,7 +134,8 @@ pub(super) fn gather(body: &TemplateBody, config_maps: &[&ConfigMap], layers: &m
         let list = Node::seq(body.replacements.iter().cloned());
         layers.push(Layer::field(Origin::Replacements, LayerKind::Replacements, &list));
     }
-    let mut seen = HashSet::new();
+    let size_of = |layers: &[Layer]| layers.iter().map(|layer| layer.content.len()).sum::<usize>();
+    let (mut seen, mut size) = (HashSet::new(), size_of(layers));
     for (index, files) in body.additional_ytt_files.iter().enumerate() {
         let flaw = |reason, problem: &str| Flaw::new(reason, format!("additional_ytt_files[{index}]: {problem}"));
         let selector = FileSelector::new(files).map_err(|problem| flaw(reason::SELECTOR_INVALID, &problem))?;
@@ -144,7 +148,13 @@ pub(super) fn gather(body: &TemplateBody, config_maps: &[&ConfigMap], layers: &m
         }
         for ((_, name), config_map) in ordered {
             if seen.insert((&files.namespace, name)) {
-                layers.extend(keys_of(config_map)?);
+                let keys = keys_of(config_map)?;
+                size += size_of(&keys);
+                layers.extend(keys);
+                if size > MAX_BYTES {
+                    let problem = format!("takes the layers past their limit of {} MiB", MAX_BYTES >> 20);
+                    return Err(invalid(format!("{} {problem}", title(config_map))));
+                }
             }
         }
     }

@@ -185,6 +185,23 @@ fn a_flaw_names_its_config_map_key_and_line() {
 }
 
 #[test]
+fn layers_that_are_too_large_together_are_refused() {
+    let several = |count, key, text: &str| {
+        layered(&(0..count).map(|number| config_map(&format!("m{number}"), "", &[(key, text)])).collect::<Vec<_>>())
+    };
+    let code = format!("x = [\n{}]", "1,".repeat(50_000));
+    assert_eq!(trail(several(2, "a.star", &code)), "base");
+    assert_eq!(
+        flaw(&several(3, "a.star", &code)),
+        "LayerInvalid: ConfigMap platform/m2, key a.star:2: the files hold more tokens of code than their limit"
+    );
+    assert_eq!(
+        flaw(&several(9, "a.bin", &"x".repeat(1_000_000))),
+        "LayerInvalid: ConfigMap platform/m8 takes the layers past their limit of 8 MiB"
+    );
+}
+
+#[test]
 fn a_selector_must_have_valid_terms_and_a_required_one_must_match() {
     for (files, expected) in [
         ("namespace: platform", "SelectorInvalid: additional_ytt_files[0]: the selector has no terms"),

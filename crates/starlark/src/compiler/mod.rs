@@ -28,8 +28,9 @@ pub struct Module {
 }
 
 impl Module {
-    pub fn compile(source: &Source) -> Result<Self> {
-        let mut statements = parser::parse(source)?;
+    /// Compiling takes memory for each token, so they are taken from an allowance.
+    pub fn compile(source: &Source, tokens_left: &mut u32) -> Result<Self> {
+        let mut statements = parser::parse(source, tokens_left)?;
         let (scope, globals) = resolve::resolve(&mut statements)?;
         let mut exported: Vec<_> = (0..globals.len()).filter(|slot| globals[*slot].is_exported).collect();
         exported.sort_unstable_by_key(|slot| &globals[*slot].name);

@@ -6,16 +6,18 @@ use super::ast::{Arguments, BinaryOp, Definition, Expr, ExprKind, Parameter, Sig
 use super::lexer::Lexer;
 use super::token::{Symbol, Token};
 use super::{Operands, Source};
+use crate::budget::exceeded;
 use crate::{Error, Result};
 
 /// Of blocks, brackets and chained calls. It bounds the stack that dropping a tree can use.
 const MAX_NESTING: usize = 200;
 
-pub(super) fn parse(source: &Source) -> Result<Vec<Stmt>> {
+pub(super) fn parse(source: &Source, tokens_left: &mut u32) -> Result<Vec<Stmt>> {
     let mut lexer = Lexer::new(source);
     let (token, pos) = lexer.next_token()?;
-    let mut parser = Parser { lexer, token, pos, tokens_read: 0, depth: 0 };
+    let mut parser = Parser { lexer, token, pos, tokens_read: 0, max_tokens: *tokens_left, depth: 0 };
     let body = parser.statements()?;
+    *tokens_left -= parser.tokens_read;
     match parser.token {
         Token::EndOfFile => Ok(body),
         _ => Err(Error::syntax(format!("unexpected {}: no block is open here", parser.token.describe()), parser.pos)),
@@ -27,15 +29,19 @@ pub(super) struct Parser<'a> {
     pub token: Token,
     pub pos: Pos,
     pub tokens_read: u32,
+    max_tokens: u32,
     pub depth: usize,
 }
 
 impl Parser<'_> {
     /// Moves on by one token, and returns the one passed.
     pub fn advance(&mut self) -> Result<Token> {
+        if self.tokens_read == self.max_tokens {
+            return Err(exceeded("the files hold more tokens of code than their limit".into()).at(self.pos));
+        }
         let (next, pos) = self.lexer.next_token()?;
         self.pos = pos;
-        self.tokens_read = self.tokens_read.saturating_add(1);
+        self.tokens_read += 1;
         Ok(std::mem::replace(&mut self.token, next))
     }
 

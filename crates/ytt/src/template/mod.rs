@@ -92,13 +92,13 @@ impl Assembler {
         self.steps.push(step);
     }
 
-    fn finish(&mut self) -> Result<Body> {
-        let module = Module::compile(&self.source).map_err(crate::modules::suggest_load)?;
+    fn finish(&mut self, tokens_left: &mut u32) -> Result<Body> {
+        let module = Module::compile(&self.source, tokens_left).map_err(crate::modules::suggest_load)?;
         Ok(Body::Code { module: Arc::new(module), steps: std::mem::take(&mut self.steps) })
     }
 }
 
-pub(crate) fn compile(file: &File, id: FileId, predeclare_data: bool) -> Result<Template> {
+pub(crate) fn compile(file: &File, id: FileId, predeclare_data: bool, tokens_left: &mut u32) -> Result<Template> {
     let (content, start) = (file.content()?, Pos { file: id, line: 1, column: 1 });
     let mut assembler = Assembler::default();
     if predeclare_data {
@@ -109,12 +109,12 @@ pub(crate) fn compile(file: &File, id: FileId, predeclare_data: bool) -> Result<
         FileKind::TextPlain | FileKind::Data => Body::Text(Text::new(content)),
         FileKind::Starlark => {
             assembler.source.code(file.source(), start);
-            assembler.finish()?
+            assembler.finish(tokens_left)?
         }
         FileKind::TextTemplate | FileKind::TextModule => {
             assembler.step(Step::StartText, start);
             text::assemble(&mut assembler, content, start)?;
-            assembler.finish()?
+            assembler.finish(tokens_left)?
         }
         FileKind::YamlTemplate | FileKind::YamlModule | FileKind::YamlPlain => {
             let stream = Stream::parse(content, id, false).map_err(|error| explain_syntax(file, error))?;
@@ -122,7 +122,7 @@ pub(crate) fn compile(file: &File, id: FileId, predeclare_data: bool) -> Result<
                 Body::Documents(stream.into_documents())
             } else {
                 (role, unknown_comment) = yaml::assemble(&mut assembler, &stream, file)?;
-                assembler.finish()?
+                assembler.finish(tokens_left)?
             }
         }
     };
