@@ -2,7 +2,7 @@
 #![no_main]
 
 use overprint_fuzz as _;
-use overprint_yaml::{FileId, Item, measure, parse, to_yaml};
+use overprint_yaml::{FileId, Item, Node, measure, parse, to_yaml};
 use overprint_ytt::{File, Options, Program, format};
 
 /// As text, since NaN is not equal to itself.
@@ -10,14 +10,22 @@ fn written(documents: &[Item]) -> Vec<String> {
     documents.iter().filter(|document| !document.value.is_null()).map(|document| to_yaml(&document.value)).collect()
 }
 
+fn has_float_key(node: &Node) -> bool {
+    node.as_map()
+        .is_some_and(|map| map.iter().any(|entry| matches!(entry.key, Node::Float(_)) || has_float_key(&entry.key)))
+        || node.children().any(|child| has_float_key(&child.value))
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(documents) = parse(input, FileId(1)) else { return };
     if documents.iter().any(|document| measure(&document.value, 1 << 16, 100).is_err()) {
         return;
     }
-    // ytt writes these two in ways that do not read back: `-0`, and the breaks that only YAML 1.1 has.
+    // ytt writes these in ways that do not read back: `-0`, the breaks that only YAML 1.1 has, and `1.0` beside `1`.
     let expected = written(&documents);
-    if expected.iter().any(|text| text.contains("-0") || text.contains(['\u{2028}', '\u{2029}'])) {
+    if expected.iter().any(|text| text.contains("-0") || text.contains(['\u{2028}', '\u{2029}']))
+        || documents.iter().any(|document| has_float_key(&document.value))
+    {
         return;
     }
     let reread = |text: &str| written(&parse(text.as_bytes(), FileId(1)).expect(text));

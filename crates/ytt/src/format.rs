@@ -40,6 +40,8 @@ struct Printer<'a> {
     last_columns: HashMap<u32, u32>,
     /// A node that has comments above it stands between blank lines.
     owes_blank_line: bool,
+    /// Whether the output ends with a `|+` block, to which a blank line would add.
+    follows_kept_lines: bool,
     /// Whether the output ends with a `-`, after which a first child may follow.
     follows_dash: bool,
 }
@@ -61,7 +63,9 @@ impl<'a> Printer<'a> {
             self.end_line(comment);
         }
         if is_scalar {
-            self.out.push_str(&to_yaml(&item.value));
+            let text = to_yaml(&item.value);
+            self.out.push_str(&text);
+            self.follows_kept_lines = keeps_lines(&text);
         }
         self.children(&item.value, 0)?;
         self.owes_blank_line |= has_comments;
@@ -118,6 +122,7 @@ impl<'a> Printer<'a> {
             self.start_line(indent);
             self.out.extend([line, "\n"]);
         }
+        self.follows_kept_lines = keeps_lines(&text);
     }
 
     /// Writes the comments that come before a line, and tells whether there were any.
@@ -153,7 +158,8 @@ impl<'a> Printer<'a> {
         if std::mem::take(&mut self.follows_dash) {
             return self.out.push(' ');
         }
-        self.out.extend(std::mem::take(&mut self.owes_blank_line).then_some('\n'));
+        let is_set_apart = std::mem::take(&mut self.owes_blank_line) & !std::mem::take(&mut self.follows_kept_lines);
+        self.out.extend(is_set_apart.then_some('\n'));
         self.out.extend(std::iter::repeat_n(' ', indent));
     }
 
@@ -161,4 +167,8 @@ impl<'a> Printer<'a> {
         self.out.extend(comment.into_iter().flat_map(|comment| [" #", comment.text]));
         self.out.push('\n');
     }
+}
+
+fn keeps_lines(scalar: &str) -> bool {
+    scalar.lines().next().is_some_and(|header| header.starts_with('|') && header.ends_with('+'))
 }

@@ -15,3 +15,9 @@ fn what_ytt_would_lose_is_kept() {
     let text = "a: {}\n\"on\": []\n---\nb: 1\n";
     assert_eq!(format(text), text);
 }
+
+#[test]
+fn no_blank_line_joins_a_block_that_keeps_its_own() {
+    let text = "a: |+\n  x\n\n#! c\nb: 1\n";
+    assert_eq!(format(text).replace("  \n", "\n"), text);
+}
