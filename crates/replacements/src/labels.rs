@@ -1,7 +1,10 @@
 //! Label selectors in kubectl's syntax, which kustomize applies to annotations too.
 
+use std::borrow::Cow;
+
 use overprint_yaml::Node;
 
+use crate::index::Fact;
 use crate::value::text_of;
 
 #[derive(Clone, Debug, Default)]
@@ -49,9 +52,17 @@ impl LabelSelector {
         self.terms.is_empty()
     }
 
+    /// What is true of every object whose labels match.
+    pub fn facts(&self) -> impl Iterator<Item = Fact> {
+        self.terms.iter().filter_map(|Term { key, test }| match test {
+            Test::In(values) if values.len() == 1 => Some(Fact::label(key, &values[0])),
+            _ => None,
+        })
+    }
+
     pub fn matches(&self, labels: Option<&Node>) -> bool {
         self.terms.iter().all(|Term { key, test }| {
-            let value = labels.and_then(|labels| labels.get(key)).map(|value| text_of(value).unwrap_or_default());
+            let value = labels.and_then(|labels| labels.get(key)).map(label_text);
             let is_among = |values: &[String]| value.as_ref().is_some_and(|value| values.iter().any(|v| v == value));
             let number = || value.as_ref()?.parse::<i64>().ok();
             match test {
@@ -96,6 +107,10 @@ impl Test {
             _ => Self::In(vec![word(operand)?]),
         })
     }
+}
+
+pub(crate) fn label_text(value: &Node) -> Cow<'_, str> {
+    text_of(value).unwrap_or_default()
 }
 
 fn is_syntax(character: char) -> bool {

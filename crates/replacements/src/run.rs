@@ -5,10 +5,10 @@ use overprint_yaml::{Item, Node, Pos, resolve_plain};
 use crate::budget::{Budget, Limits};
 use crate::change::{Action, Change};
 use crate::error::{Error, Problem};
+use crate::objects::{Object, Objects};
 use crate::path::Path;
-use crate::select::{Identity, SourceId};
 use crate::source::{self, Found};
-use crate::spec::{Replacement, Replacements, Source, Target};
+use crate::spec::{Replacement, Replacements, Source};
 use crate::target::Writer;
 use crate::value::{Part, Value};
 
@@ -38,11 +38,6 @@ pub struct Run<'a> {
     text_at: Option<TextAt<'a>>,
     earlier_names: bool,
     edits: Option<Vec<Edit>>,
-}
-
-struct Object {
-    item: Item,
-    identity: Identity,
 }
 
 impl<'a> Run<'a> {
@@ -81,20 +76,16 @@ impl<'a> Run<'a> {
 
     /// Applies the replacements in order. After an error the objects are as they were.
     pub fn apply(&mut self, replacements: &Replacements, objects: &mut [Item]) -> Result<(), Error> {
-        if replacements.is_empty() {
-            return Ok(());
-        }
-        let mut drafts: Vec<_> = objects
-            .iter()
-            .map(|item| Object { item: item.clone(), identity: Identity::of(&item.value, self.earlier_names) })
-            .collect();
+        let Some(first) = replacements.0.first() else { return Ok(()) };
+        let mut drafts = Objects::new(objects, self.earlier_names, &self.budget)
+            .map_err(|problem| Error::new(first.pos, problem))?;
         let mut edits = Vec::new();
         for (replacement, number) in replacements.0.iter().zip(1..) {
             self.replace(replacement, number, &mut drafts, &mut edits)
                 .map_err(|error| error.within(format_args!("replacement {number}")))?;
         }
-        for (object, draft) in objects.iter_mut().zip(drafts) {
-            *object = draft.item;
+        for (object, draft) in objects.iter_mut().zip(drafts.into_items()) {
+            *object = draft;
         }
         if let Some(recorded) = &mut self.edits {
             recorded.append(&mut edits);
@@ -106,23 +97,25 @@ impl<'a> Run<'a> {
         &self,
         replacement: &Replacement,
         number: usize,
-        objects: &mut [Object],
+        objects: &mut Objects,
         edits: &mut Vec<Edit>,
     ) -> Result<(), Error> {
         let Replacement { pos, source, targets } = replacement;
         let value = match source {
             Source::Value(item) => self.literal(item, *pos)?,
             Source::Field { object, path, part } => {
-                let object = self.source_object(object, objects).map_err(|message| Error::new(path.pos, message))?;
+                let object = objects.source(object).map_err(|message| Error::new(path.pos, message))?;
                 self.read(object, path, part.as_ref(), *pos).map_err(|problem| fault("read", object, path, &problem))?
             }
         };
         for target in targets {
-            for (index, object) in objects.iter_mut().enumerate() {
-                if !self.is_target(target, object).map_err(|problem| Error::new(target.pos, problem))? {
-                    continue;
-                }
+            let refused = |problem| Error::new(target.pos, problem);
+            let facts = target.select.facts();
+            let mut start = 0;
+            while let Some(index) = objects.next_target(target, &facts, start).map_err(refused)? {
+                start = index + 1;
                 for path in &target.paths {
+                    let object = objects.get_mut(index);
                     let field = object.identity.text_field(path);
                     let writer = Writer { value: &value, target, path, field, pos: *pos, budget: &self.budget };
                     let changes =
@@ -134,25 +127,12 @@ impl<'a> Run<'a> {
                         change.apply(&mut object.item, *pos);
                     }
                     if ["apiVersion", "kind", "metadata"].contains(&path.steps[0].key.as_str()) {
-                        object.identity = Identity::of(&object.item.value, self.earlier_names);
+                        objects.identify_again(index).map_err(refused)?;
                     }
                 }
             }
         }
         Ok(())
-    }
-
-    fn is_target(&self, target: &Target, Object { item, identity }: &Object) -> Result<bool, Problem> {
-        self.budget.work(1)?;
-        if item.value.is_null() || !target.select.selects(identity, &item.value, &self.budget)? {
-            return Ok(false);
-        }
-        for reject in &target.reject {
-            if reject.rejects(identity, &item.value, &self.budget)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 
     fn literal(&self, item: &Item, pos: Pos) -> Result<Value, Error> {
@@ -161,19 +141,6 @@ impl<'a> Run<'a> {
             self.resolver.map_or_else(|| Ok(item.value.clone()), |resolve| resolve(&item.value)).map_err(invalid)?;
         let found = Found { item: Item::new(node, item.pos), spelling: None };
         self.value_of(found, pos).map_err(|problem| invalid(problem.to_string()))
-    }
-
-    fn source_object<'o>(&self, id: &SourceId, objects: &'o [Object]) -> Result<&'o Object, String> {
-        self.budget.work(objects.len()).map_err(|problem| problem.to_string())?;
-        let mut matches = objects.iter().filter(|object| object.identity.is(id) && !object.item.value.is_null());
-        match (matches.next(), matches.next()) {
-            (Some(object), None) => Ok(object),
-            (None, _) => Err(format!("the source {id} matches no object")),
-            (Some(first), Some(second)) => Err(format!(
-                "the source {id} must match one object, but matches {} and {}",
-                first.identity, second.identity
-            )),
-        }
     }
 
     fn read(&self, object: &Object, path: &Path, part: Option<&Part>, pos: Pos) -> Result<Value, Problem> {

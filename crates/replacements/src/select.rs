@@ -6,6 +6,7 @@ use overprint_yaml::{Node, Text};
 
 use crate::budget::Budget;
 use crate::error::Problem;
+use crate::index::Fact;
 use crate::labels::LabelSelector;
 use crate::path::Path;
 use crate::pattern::{Pattern, Patterns, has_operators};
@@ -54,6 +55,15 @@ impl Identity {
         std::iter::once(&self.id).chain(&self.earlier)
     }
 
+    /// The bytes of all its fields.
+    pub fn size(&self) -> usize {
+        self.ids().flatten().map(|text| text.len()).sum()
+    }
+
+    pub fn facts(&self) -> impl Iterator<Item = Fact> {
+        self.ids().flat_map(|id| id.iter().enumerate().map(|(field, text)| Fact::id_field(field, text)))
+    }
+
     /// Whether each field is as wanted. As in kustomize, having no namespace is being in `default`.
     pub fn is(&self, wanted: &SourceId) -> bool {
         let is_default = |id: &Id, field: usize| ID_FIELDS[field] == "namespace" && id[field].is_empty();
@@ -93,6 +103,14 @@ impl fmt::Display for Identity {
 #[derive(Clone, Debug)]
 pub(crate) struct SourceId(pub Vec<(usize, Text)>);
 
+impl SourceId {
+    /// What is true of the object. `default` is left out, as it also stands for no namespace.
+    pub fn facts(&self) -> Vec<Fact> {
+        let exact = self.0.iter().filter(|(_, text)| *text != *"default");
+        exact.map(|(field, text)| Fact::id_field(*field, text)).collect()
+    }
+}
+
 impl fmt::Display for SourceId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let fields: Vec<_> = self.0.iter().map(|(field, text)| format!("{}: {text}", ID_FIELDS[*field])).collect();
@@ -126,6 +144,15 @@ pub(crate) struct Selector {
 }
 
 impl Selector {
+    /// What is true of every object that it selects.
+    pub fn facts(&self) -> Vec<Fact> {
+        let exact = self.id.iter().filter_map(|(field, matcher)| match matcher {
+            Matcher::Exactly(text) => Some(Fact::id_field(*field, text)),
+            Matcher::Whole(_) => None,
+        });
+        exact.chain(self.labels.facts()).collect()
+    }
+
     pub fn selects(&self, identity: &Identity, object: &Node, budget: &Budget) -> Result<bool, Problem> {
         Ok(self.matches_id(identity, budget)? && self.matches_metadata(object, budget)?)
     }

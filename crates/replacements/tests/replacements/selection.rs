@@ -1,6 +1,6 @@
 //! Which objects are read and written.
 
-use crate::{apply, assert_fails};
+use crate::{apply, assert_fails, node};
 
 const OBJECTS: &str = "
 {apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {n1: '1', tier: web}}, mark: ''}
@@ -73,4 +73,28 @@ fn a_renamed_object_is_selected_by_its_new_name() {
         apply(OBJECTS, &format!("{{sourceValue: x, targets: {targets}}}")).unwrap()[2].get("mark"),
         Some(&"x".into())
     );
+}
+
+#[test]
+fn a_relabelled_object_is_selected_by_its_new_labels_alone() {
+    let replacements = "
+- {sourceValue: 2, targets: [{select: {labelSelector: tier=1}, fieldPaths: [metadata.labels.tier]}]}
+- {sourceValue: stale, targets: [{select: {labelSelector: tier=1}, fieldPaths: [old]}]}
+- {sourceValue: found, targets: [{select: {labelSelector: tier=2}, fieldPaths: [new]}]}";
+    let objects = apply("{metadata: {labels: {tier: 1}}, old: '', new: ''}", replacements).unwrap();
+    assert_eq!(objects, [node("{metadata: {labels: {tier: 2}}, old: '', new: found}")]);
+}
+
+/// Visiting each object for each replacement would pass the limit on work several times over.
+#[test]
+fn finding_objects_by_name_or_label_takes_no_work_for_the_others() {
+    let each = |line: fn(usize) -> String| (0..8_000).map(line).collect::<String>();
+    let objects =
+        each(|n| format!("--- {{kind: App, metadata: {{name: n{n}, labels: {{all: a, own: n{n}}}}}, id: ''}}\n"));
+    let replacements = each(|n| {
+        let target = format!("{{select: {{kind: App, labelSelector: 'all=a,own=n{n}'}}, fieldPaths: [id]}}");
+        format!("- {{source: {{kind: App, name: n{n}}}, targets: [{target}]}}\n")
+    });
+    let objects = apply(&objects, &replacements).unwrap();
+    assert!(objects.iter().all(|object| object.get("id") == object.at(&["metadata", "name"])));
 }
