@@ -1,6 +1,6 @@
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize differential fuzz bench bench-ytt bench-replace bench-fleet bench-diff bench-offline
+.PHONY: help build tools demo dev test soak conformance lint generate check-generated release dist compare-kustomize differential fuzz bench bench-ytt bench-replace bench-fleet bench-diff bench-offline bench-limits
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -37,13 +37,17 @@ differential: build ## Compare overprint ytt with ytt on 20,000 seeded inputs (n
 fuzz: ## Fuzz each parser for ten minutes (TARGETS="yaml template" picks some)
 	hack/fuzz $(TARGETS)
 
-bench: bench-ytt bench-replace bench-offline bench-diff bench-fleet ## Measure every row of docs/performance.md (needs Go, or YTT=path/to/ytt)
+bench: bench-ytt bench-limits bench-replace bench-offline bench-diff bench-fleet ## Measure every row of docs/performance.md (needs Go, or YTT=path/to/ytt)
 
 CASES ?= $(or $(CONFORMANCE),../shared/conformance)/real
 
 bench-ytt: ## Time stamps and overprint ytt beside ytt, on its own cases and those in CASES
 	benches/inputs.py target/bench-cases
 	YTT="$$(hack/reference-ytt)" cargo bench --locked --quiet --bench ytt -- $(CASES) target/bench-cases
+
+bench-limits: ## Measure what runaway templates take before they are stopped
+	cargo build --locked --release
+	benches/limits.py "$${CARGO_TARGET_DIR:-target}/release/overprint"
 
 bench-replace: tools ## Time overprint replace beside kustomize build
 	cargo build --locked --release

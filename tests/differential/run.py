@@ -76,11 +76,16 @@ def compare(seed: int, ytt: str, overprint: str) -> tuple[str, list[str], str]:
     return min(set(verdicts) - {"identical", "both refuse"}, default="identical"), verdicts, report
 
 
+def absolute(path: str) -> str:
+    """Each case runs in a folder of its own."""
+    return str(Path(path).absolute())
+
+
 def main() -> int:
     names = [generator.__name__ for generator in GENERATORS]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ytt", help="the reference, version 0.52.0")
-    parser.add_argument("overprint", type=lambda path: str(Path(path).resolve()))
+    parser.add_argument("ytt", type=absolute, help="the reference, version 0.52.0")
+    parser.add_argument("overprint", type=absolute)
     parser.add_argument("--start", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=20_000, help="how many seeds")
     parser.add_argument("--only", nargs="+", choices=names, default=names, help="skip the seeds of other generators")
