@@ -297,6 +297,8 @@ spec:
             - configPath
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they
               are usable.
             properties:
@@ -685,6 +687,8 @@ spec:
             - resources
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Whether the blueprint can be used.
             properties:
               conditions:
@@ -1080,6 +1084,8 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they
               are usable.
             properties:
@@ -1457,6 +1463,8 @@ spec:
             - imagePath
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they
               are usable.
             properties:
@@ -1662,6 +1670,8 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they
               are usable.
             properties:
@@ -2043,6 +2053,8 @@ spec:
             - urlPath
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they
               are usable.
             properties:
@@ -2439,6 +2451,8 @@ spec:
             - resources
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Whether the blueprint can be used.
             properties:
               conditions:
@@ -2783,6 +2797,8 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they
               are usable.
             properties:
@@ -2964,6 +2980,8 @@ spec:
                 type: object
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: What has been stamped for the owner, and how it fares.
             properties:
               adopted:
@@ -3388,6 +3406,8 @@ spec:
             - runTemplateRef
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The current run, and the outputs of the newest one that succeeded.
             properties:
               conditions:
@@ -3823,6 +3843,8 @@ spec:
                 type: object
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: What has been stamped for the owner, and how it fares.
             properties:
               adopted:

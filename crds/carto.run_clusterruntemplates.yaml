@@ -102,6 +102,8 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they are usable.
             properties:
               conditions:

@@ -27,12 +27,15 @@ const KINDS: [(&str, Derive); 11] = [
     ("Workload", Workload::crd),
 ];
 
+/// The `status.observedGeneration` of an object that has no status yet. kstatus would take it for ready otherwise.
+pub const NOT_OBSERVED: i64 = -1;
+
 /// All eleven, ordered by name.
 pub fn crds() -> Vec<CustomResourceDefinition> {
-    KINDS.iter().map(|(_, derive)| finish(derive())).collect()
+    KINDS.iter().map(|(_, derive)| with_initial_status(finish(derive()))).collect()
 }
 
-/// The schema of one of the kinds.
+/// The schema of a manifest of one of the kinds.
 pub fn schema_of(kind: &str) -> Option<&'static JSONSchemaProps> {
     static SCHEMAS: [OnceLock<Option<JSONSchemaProps>>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
     let (schema, (_, derive)) = SCHEMAS.iter().zip(KINDS).find(|(_, (name, _))| *name == kind)?;
@@ -55,6 +58,14 @@ fn finish(mut crd: CustomResourceDefinition) -> CustomResourceDefinition {
             tidy(root);
             narrow(&names.kind, root);
         }
+    }
+    crd
+}
+
+fn with_initial_status(mut crd: CustomResourceDefinition) -> CustomResourceDefinition {
+    let roots = crd.spec.versions.iter_mut().filter_map(|version| version.schema.as_mut()?.open_api_v3_schema.as_mut());
+    for status in roots.filter_map(|root| field(root, &["status"])) {
+        status.default = Some(JSON(serde_json::json!({"observedGeneration": NOT_OBSERVED})));
     }
     crd
 }

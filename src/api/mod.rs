@@ -26,7 +26,7 @@ mod template;
 
 pub use blueprint::*;
 pub use condition::*;
-pub use crd::{crd_file_name, crds, schema_of};
+pub use crd::{NOT_OBSERVED, crd_file_name, crds, schema_of};
 pub use health::*;
 pub use layers::*;
 pub use owner::*;

@@ -9,7 +9,7 @@ use overprint_yaml::{Map, Node};
 
 use super::json::{items, sort_entries, sorted, text_at, to_node};
 use super::typed_view::Shape;
-use crate::api::{API_VERSION, Deliverable, OwnerKind, OwnerStatus, Runnable, Workload};
+use crate::api::{API_VERSION, Deliverable, NOT_OBSERVED, OwnerKind, OwnerStatus, Runnable, Workload};
 
 /// Cheap to clone.
 #[derive(Clone, Debug)]
@@ -53,6 +53,12 @@ impl Owner {
         let mut stored = sorted(object);
         if let Some(metadata) = stored.get_mut("metadata").and_then(Node::as_map_mut) {
             metadata.remove("managedFields");
+        }
+        // Templates and selectors see a new owner as under Cartographer, whose CRDs give no status by default.
+        if let Some(status) = stored.get_mut("status").and_then(Node::as_map_mut)
+            && status.get("observedGeneration") == Some(&NOT_OBSERVED.into())
+        {
+            status.remove("observedGeneration");
         }
         Shape::of(kind).respell_quantities(&mut stored);
         let mut object = stored.clone();

@@ -62,7 +62,7 @@ fn each_crd_is_a_superset_of_cartographers() {
     }
 }
 
-/// Whatever `theirs` accepts, `ours` accepts, and stores with the same fields and defaults.
+/// Whatever `theirs` accepts, `ours` accepts, and stores with the same fields and defaults, an initial status apart.
 fn assert_accepts(path: &str, ours: &Value, theirs: &Value) {
     assert!(ours.is_object(), "{path} is missing");
     let list = |schema: &Value, key: &str| schema[key].as_array().cloned().unwrap_or_default();
@@ -72,6 +72,7 @@ fn assert_accepts(path: &str, ours: &Value, theirs: &Value) {
             "x-kubernetes-preserve-unknown-fields" => theirs[key] == true || theirs["type"] == "string",
             "required" => list(ours, key).iter().all(|name| list(theirs, key).contains(name)),
             "enum" => theirs[key].is_array() && list(theirs, key).iter().all(|value| list(ours, key).contains(value)),
+            "default" if path.ends_with(".status") => *limit == serde_json::json!({"observedGeneration": -1}),
             "minimum" => limit.as_f64() == theirs[key].as_f64(),
             _ => *limit == theirs[key],
         };

@@ -4,8 +4,8 @@ use futures::future::try_join_all;
 use overprint_yaml::Node;
 
 use crate::api::{
-    self, Condition, ConditionStatus, LayerStatus, OwnerKind, OwnerStatus, RunnableStatus, StampedRef, StepStatus,
-    TemplateKind, TemplateStatus, condition_type,
+    self, Condition, ConditionStatus, LayerStatus, NOT_OBSERVED, OwnerKind, OwnerStatus, RunnableStatus, StampedRef,
+    StepStatus, TemplateKind, TemplateStatus, condition_type,
 };
 use crate::controller::Kind;
 use crate::live::{Api, LiveOwner, OwnerName};
@@ -76,7 +76,7 @@ impl Tree {
         notes.extend(object.terminating.then(|| "it is being deleted".to_owned()));
         notes.extend(Condition::find(&status.conditions, condition_type::SUSPENDED).map(|found| found.message.clone()));
         match status.observed_generation {
-            None => notes.push("it has no status yet: is the controller running?".into()),
+            None | Some(NOT_OBSERVED) => notes.push("it has no status yet: is the controller running?".into()),
             Some(seen) if seen < object.generation => {
                 notes.push(format!("this is the status of generation {seen}; the spec is at {}", object.generation));
             }

@@ -55,6 +55,7 @@ fn sigterm_lets_the_passes_that_are_running_finish() {
     controller.expect_log("Created object");
     assert!(controller.terminate().success());
 
-    let reported = cluster.list("Workload").into_iter().filter(|owner| !owner["status"].is_null()).count();
+    let reported =
+        cluster.list("Workload").into_iter().filter(|owner| owner["status"]["observedGeneration"] == 1).count();
     assert_eq!(cluster.list("ConfigMap").len(), reported);
 }

@@ -7,6 +7,7 @@ mod budgets;
 mod drift;
 mod endpoints;
 mod events;
+mod initial_status;
 mod layers;
 mod leases;
 mod orphans;

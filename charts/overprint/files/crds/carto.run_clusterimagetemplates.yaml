@@ -259,6 +259,8 @@ spec:
             - imagePath
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they are usable.
             properties:
               conditions:

@@ -263,6 +263,8 @@ spec:
             - urlPath
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The layers that the template renders from, and whether they are usable.
             properties:
               conditions:

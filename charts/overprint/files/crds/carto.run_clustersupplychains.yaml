@@ -287,6 +287,8 @@ spec:
             - resources
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: Whether the blueprint can be used.
             properties:
               conditions:

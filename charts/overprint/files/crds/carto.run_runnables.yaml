@@ -98,6 +98,8 @@ spec:
             - runTemplateRef
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: The current run, and the outputs of the newest one that succeeded.
             properties:
               conditions:

@@ -316,6 +316,8 @@ spec:
                 type: object
             type: object
           status:
+            default:
+              observedGeneration: -1
             description: What has been stamped for the owner, and how it fares.
             properties:
               adopted:
