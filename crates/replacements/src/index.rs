@@ -13,7 +13,7 @@ const LOOKUP_WORK: usize = 4;
 const ENTRY_WORK: usize = 32;
 
 /// The hash of something that is true of an object, and that a selector can insist on.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Fact(u64);
 
 impl Fact {

@@ -58,9 +58,9 @@ impl<'a> Objects<'a> {
         }
     }
 
-    /// The target's first object from `start` on. `facts` are those of its `select`.
-    pub fn next_target(&self, target: &Target, facts: &[Fact], start: usize) -> Result<Option<usize>, Problem> {
-        self.find(facts, start, |Object { item, identity }| {
+    /// The target's first object from `start` on.
+    pub fn next_target(&self, target: &Target, start: usize) -> Result<Option<usize>, Problem> {
+        self.find(&target.facts, start, |Object { item, identity }| {
             let selected = target.select.selects(identity, &item.value, self.budget)?;
             target
                 .reject

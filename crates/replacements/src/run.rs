@@ -110,9 +110,8 @@ impl<'a> Run<'a> {
         };
         for target in targets {
             let refused = |problem| Error::new(target.pos, problem);
-            let facts = target.select.facts();
             let mut start = 0;
-            while let Some(index) = objects.next_target(target, &facts, start).map_err(refused)? {
+            while let Some(index) = objects.next_target(target, start).map_err(refused)? {
                 start = index + 1;
                 for path in &target.paths {
                     let object = objects.get_mut(index);

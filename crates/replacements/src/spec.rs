@@ -6,6 +6,7 @@ use overprint_yaml::{Item, Node, Pos};
 
 use crate::embedded::Format;
 use crate::error::Error;
+use crate::index::Fact;
 use crate::labels::LabelSelector;
 use crate::path::{Path, StepKind};
 use crate::pattern::Patterns;
@@ -39,6 +40,8 @@ pub(crate) enum Source {
 pub(crate) struct Target {
     pub pos: Pos,
     pub select: Selector,
+    /// Those of `select`, hashed once for all runs.
+    pub facts: Vec<Fact>,
     pub reject: Vec<Selector>,
     pub paths: Vec<Path>,
     pub part: Option<Part>,
@@ -184,7 +187,15 @@ impl Compiler {
             paths.push(None);
         }
         let paths = paths.into_iter().map(|path| self.path(path, target, &options)).collect::<Result<_, _>>()?;
-        Ok(Target { pos: target.pos, select, reject, paths, part: options.part, create: options.create })
+        Ok(Target {
+            pos: target.pos,
+            facts: select.facts(),
+            select,
+            reject,
+            paths,
+            part: options.part,
+            create: options.create,
+        })
     }
 
     fn selector(&mut self, selector: Field) -> Result<Selector, Error> {
