@@ -23,10 +23,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     // ytt writes these in ways that do not read back: `-0`, `1.0` as a key beside `1`, the breaks that only YAML 1.1
     // has, and a non-breaking space where it could be taken for a plain one.
-    let is_odd = |text: &str| text.contains("-0") || text.contains(['\u{a0}', '\u{2028}', '\u{2029}']);
+    let has_odd_space = |text: &str| text.contains(['\u{a0}', '\u{2028}', '\u{2029}']);
     let expected = written(&documents);
-    if is_odd(&String::from_utf8_lossy(input))
-        || expected.iter().any(|text| is_odd(text))
+    if has_odd_space(&String::from_utf8_lossy(input))
+        || expected.iter().any(|text| text.contains("-0") || has_odd_space(text))
         || documents.iter().any(|document| has_float_key(&document.value))
     {
         return;
